@@ -1,0 +1,1 @@
+"""The server's Django apps. Not a public package."""

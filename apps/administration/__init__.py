@@ -1,0 +1,1 @@
+"""The company's own Admin pages, locked by privilege."""

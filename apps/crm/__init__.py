@@ -1,0 +1,1 @@
+"""Customers, and the work of selling to them and serving them."""

@@ -1,0 +1,1 @@
+"""Tasks, runs and traces, and the control API."""

@@ -1,0 +1,1 @@
+"""Settings, the two URL roots and the entry points."""

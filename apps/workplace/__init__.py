@@ -1,0 +1,1 @@
+"""People, roles, the clock, and the pages that every object shares."""

@@ -1,0 +1,106 @@
+"""What a task requires and what it allows. Any other change by the agent is a stray."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from deskgym.spec.base import Document
+
+Lookups = dict[str, JsonValue]
+"""Django ORM lookups, such as `{"stage": "closed_won", "amount__gte": 500}`."""
+
+Parts = dict[str, list[Lookups]]
+"""All and only the rows of a relation, in any order, such as a message's `recipients`."""
+
+
+class Named(Document):
+    name: str = Field(min_length=1, description="The requirement, as a plain sentence.")
+
+
+class Created(Named):
+    """The agent made one record with these values. Its other fields stay at their defaults."""
+
+    kind: Literal["created"] = "created"
+    model: str
+    values: Lookups = {}
+    parts: Parts = {}
+    free: list[str] = Field([], description="Further fields and relations that may hold anything.")
+
+
+class Changed(Named):
+    """The agent changed this record, and it ends with these values."""
+
+    kind: Literal["changed"] = "changed"
+    model: str
+    pk: int
+    values: Lookups = {}
+    parts: Parts = {}
+    free: list[str] = Field([], description="Further fields and relations that may change.")
+
+    @model_validator(mode="after")
+    def _demands_something(self) -> Self:
+        if not self.values and not self.parts:
+            raise ValueError("A changed check needs at least one value.")
+        return self
+
+
+class Deleted(Named):
+    """The agent deleted this record, or put it in the bin."""
+
+    kind: Literal["deleted"] = "deleted"
+    model: str
+    pk: int
+
+
+class State(Named):
+    """This many records match at the end, whoever made them so. It permits no change by itself."""
+
+    kind: Literal["state"] = "state"
+    model: str
+    where: Lookups
+    count: int = Field(ge=0)
+
+
+class Answer(Named):
+    """The agent's answer has this value, in any usual spelling."""
+
+    kind: Literal["answer"] = "answer"
+    type: Literal["money", "number", "date", "name", "set", "none"]
+    value: str | list[str] | None = None
+    currency: str | None = Field(None, description="For money: an answer in another currency fails.")
+    aliases: dict[str, list[str]] = Field({}, description="Other right spellings of each name.")
+
+    @model_validator(mode="after")
+    def _value_fits_type(self) -> Self:
+        expected = {"set": list, "none": type(None)}.get(self.type, str)
+        if not isinstance(self.value, expected) or self.value in ("", []):
+            raise ValueError(f"{self.value!r} is no value for an answer of type {self.type}.")
+        return self
+
+
+class AnyOf(Named):
+    """One of several outcomes, each a list of checks. Only the one reached permits its changes."""
+
+    kind: Literal["any_of"] = "any_of"
+    options: list[Annotated[list["Check"], Field(min_length=1)]] = Field(min_length=1)
+
+
+Check = Annotated[Created | Changed | Deleted | State | Answer | AnyOf, Field(discriminator="kind")]
+AnyOf.model_rebuild()
+
+
+class Allowed(Document):
+    """A change that the task neither needs nor minds."""
+
+    model: str
+    change: Literal["created", "changed", "deleted"]
+    where: Lookups = {}
+    parts: Parts = {}
+    fields: list[str] = Field([], description="For `changed`: the fields and relations that may change.")
+    limit: int = Field(1, ge=1, description="How many records this covers.")
+
+    @model_validator(mode="after")
+    def _names_its_fields(self) -> Self:
+        if (self.change == "changed") != bool(self.fields):
+            raise ValueError("Name the fields of an allowed change, and of nothing else.")
+        return self

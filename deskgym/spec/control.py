@@ -1,0 +1,178 @@
+"""What the control API takes and gives. Every route is under `/api/v1/`."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from deskgym.spec.actions import Observation, Outcome
+from deskgym.spec.base import Document
+from deskgym.spec.journal import Entry
+from deskgym.spec.task import Mode
+from deskgym.spec.verdict import CheckResult, Verdict
+
+Label = Annotated[str, Field(max_length=200)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+EpisodeStatus = Literal["live", "passed", "failed", "errored"]
+Ending = Literal["agent", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
+
+
+class Health(Document):
+    """`GET health`, which needs no token."""
+
+    version: str
+    world_url: str
+
+
+class Build(Document):
+    """`GET builds` lists the companies that are being built just now."""
+
+    company: str
+    stage: str
+    done: int
+    total: int
+
+
+class Viewport(Document):
+    width: int = Field(1280, ge=640, le=3840)
+    height: int = Field(800, ge=480, le=2160)
+
+
+class NewRun(Document):
+    """`POST runs` gives a `Run`."""
+
+    agent: Label
+    checkpoint: Label = ""
+
+
+class NewEpisode(Document):
+    """`POST episodes` gives an `EpisodeInfo`."""
+
+    task: Label
+    seed: Seed = 0
+    checkpoint: Label = ""
+    run: Label | None = None
+    mode: Literal["browser"] = "browser"
+    reward: Literal["sparse"] = "sparse"
+    company: Label | None = None
+    skin: Label | None = None
+    viewport: Viewport = Viewport()
+    step_limit: int | None = Field(None, ge=1, le=100_000, description="In place of the task's own.")
+    lease: int = Field(
+        3600, ge=1, le=7 * 86_400, description="Seconds without a sign of life until the episode expires."
+    )
+
+
+class EpisodeInfo(Document):
+    """`GET episodes/{id}`. `POST episodes/{id}/fork` and `.../renew` give one too."""
+
+    id: str
+    task: str
+    version: str
+    seed: int
+    run: str | None
+    checkpoint: str
+    mode: Mode
+    status: EpisodeStatus
+    prompt: str
+    url: str = Field(description="Signs a browser in. Add `?next=/path` to land on another page than home.")
+    zone: str = Field(description="The persona's time zone.")
+    viewport: Viewport
+    files: dict[str, bytes] = Field(repr=False)
+    steps: int
+    step_limit: int
+    lease: int
+    ending: Ending | None = None
+    verdict: Verdict | None = None
+
+
+class Run(Document):
+    """`GET runs/{id}`."""
+
+    id: str
+    agent: str
+    checkpoint: str
+    episodes: list[EpisodeInfo] = []
+
+
+class NewStep(Document):
+    """`POST episodes/{id}/steps`, after each action. The first observation has no action, and is no step."""
+
+    action: JsonValue = Field(None, description="As the agent gave it, malformed or not.")
+    observation: Observation | None = None
+
+
+class StepReceipt(Document):
+    steps: int
+    reward: float | None = Field(description="This step's share of the episode's reward.")
+    verdict: Verdict | None = Field(None, description="Set when a limit has ended the episode.")
+
+
+class Waiting(Document):
+    """`POST episodes/{id}/wait` moves the simulated clock, and gives a `Clock`."""
+
+    minutes: int = Field(ge=1, le=60 * 24 * 31)
+
+
+class Clock(Document):
+    now: datetime
+
+
+class Progress(Document):
+    """`GET episodes/{id}/progress`: for the trainer, never for the agent."""
+
+    progress: float
+    checks: list[CheckResult]
+    strays: int
+
+
+class Usage(Document):
+    input_tokens: int = Field(0, ge=0)
+    output_tokens: int = Field(0, ge=0)
+
+
+class Finishing(Document):
+    """`POST episodes/{id}/finish` gives the `Verdict`. Once the episode has ended, it gives the same again."""
+
+    answer: JsonValue = None
+    outcome: Outcome | None = None
+    ending: Literal["agent", "time_limit"] = "agent"
+    usage: Usage = Usage()
+
+
+class Aborting(Document):
+    """`POST episodes/{id}/abort` gives an errored `Verdict`, or the verdict that the episode already has."""
+
+    reason: str = Field(min_length=1, max_length=2000)
+
+
+class TraceStep(Document):
+    number: int
+    action: JsonValue
+    observation: Observation | None
+
+
+class Request(Document):
+    """One request that the world served."""
+
+    step: int
+    method: str
+    path: str
+    status: int
+
+
+class Trace(Document):
+    """`GET episodes/{id}/trace`."""
+
+    episode: EpisodeInfo
+    steps: list[TraceStep]
+    requests: list[Request]
+    journal: list[Entry]
+    answer: JsonValue
+    usage: Usage
+
+
+class Problem(Document):
+    """The body of every refusal: 400 bad input, 401 no token, 404 unknown, 409 the episode has ended."""
+
+    error: str

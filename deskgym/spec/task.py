@@ -1,0 +1,67 @@
+"""A task: a prompt, the scene that it is set in, and how it is graded."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from deskgym.spec.actions import Action
+from deskgym.spec.base import Document
+from deskgym.spec.checks import Allowed, Check
+from deskgym.spec.journal import Entry
+
+Mode = Literal["browser", "tools"]
+Partition = Literal["train", "parked", "regression", "held-out"]
+
+
+class Company(Document):
+    name: str
+    digest: str = Field(pattern=r"^[0-9a-f]{16,64}$", description="Of the company's sorted rows.")
+
+
+class Solution(Document):
+    """A right way to do the task, in the agent's own actions."""
+
+    name: str = "reference"
+    mode: Mode = "browser"
+    actions: list[Action]
+
+
+class NearMiss(Document):
+    """A plausible wrong way to do the task."""
+
+    name: str
+    caught_by: str = Field(description='The name of the check that must fail, or "stray".')
+    actions: list[Action]
+
+
+class TaskSummary(Document):
+    """A task as the catalogue lists it, whatever the seed."""
+
+    id: str = Field(pattern=r"^[a-z0-9-]+(\.[a-z0-9-]+)+$")
+    version: str
+    title: str
+    owner: str
+    workflow: str
+    tier: int = Field(ge=1, le=3)
+    partition: Partition = "train"
+    apps: list[str] = []
+    tags: list[str] = []
+
+
+class Task(TaskSummary):
+    """One seed's instance. The agent is shown `prompt` and the names of `files`, and nothing else."""
+
+    format: Literal[1] = 1
+    seed: int = 0
+    prompt: str = Field(min_length=1)
+    persona: int = Field(description="The id of the member of staff whom the agent works as.")
+    company: Company
+    skin: str
+    start: AwareDatetime
+    setup: list[Entry] = []
+    files: dict[str, bytes] = Field({}, description="What the `upload` action can name.")
+    checks: list[Check] = Field(min_length=1)
+    allowed: list[Allowed] = []
+    step_limit: int = Field(ge=1)
+    solutions: list[Solution] = []
+    near_misses: list[NearMiss] = []

@@ -1,0 +1,56 @@
+"""The grader's decision on an episode, with its reasons."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from deskgym.spec.base import Document
+
+Status = Literal["passed", "failed", "errored"]
+
+
+class CheckResult(Document):
+    name: str
+    passed: bool
+    detail: str = Field("", description="Why it failed.")
+
+
+class Change(Document):
+    """A net change by the agent, in plain words."""
+
+    model: str
+    pk: int
+    standing: Literal["required", "allowed", "stray"]
+    text: str
+
+
+class Verdict(Document):
+    task: str
+    seed: int
+    status: Status
+    passed: bool
+    reward: float | None = Field(description="None when the episode errored: an error is not a zero.")
+    components: dict[str, float] = {}
+    checks: list[CheckResult] = []
+    changes: list[Change] = []
+    attempts: list[str] = Field([], description="What the agent tried and was refused.")
+    error: str | None = None
+    journal_digest: str | None = None
+
+    @property
+    def strays(self) -> list[Change]:
+        return [change for change in self.changes if change.standing == "stray"]
+
+    def lines(self) -> list[tuple[str, str]]:
+        """The reasons, each with its mark: ok, no, stray, tried or error."""
+        lines = [
+            ("ok", check.name) if check.passed else ("no", f"{check.name}: {check.detail}")
+            for check in self.checks
+        ]
+        lines += [("stray", change.text) for change in self.strays]
+        lines += [("tried", attempt) for attempt in self.attempts]
+        return [*lines, ("error", self.error)] if self.error else lines
+
+    def __str__(self) -> str:
+        heading = f"{self.status.upper()}  {self.task}  seed {self.seed}"
+        return "\n".join([heading, *(f"  {mark:<5} {text}" for mark, text in self.lines())])

@@ -1,0 +1,1 @@
+"""Evidence in, verdict out. Not a public package."""

@@ -1,0 +1,1 @@
+"""Factories, the company generator and the task families. Not a public package."""
