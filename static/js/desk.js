@@ -1,0 +1,10 @@
+import "./requests.js";
+import "./dialogs.js";
+import "./menus.js";
+import "./tabs.js";
+import "./lookup.js";
+import "./chips.js";
+import "./datepicker.js";
+import "./timepicker.js";
+import "./search.js";
+import "./forms.js";
