@@ -132,7 +132,7 @@ class Usage(Document):
 
 
 class Finishing(Document):
-    """`POST episodes/{id}/finish` gives the `Verdict`. Once the episode has ended, it gives the same again."""
+    """`POST episodes/{id}/finish` gives the `Verdict`, and the same one if it is called again."""
 
     answer: JsonValue = None
     outcome: Outcome | None = None

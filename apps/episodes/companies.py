@@ -1,0 +1,132 @@
+"""Company files: the pinned one, which never changes, and the prepared cache that episodes copy."""
+
+import hashlib
+import inspect
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connections
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from filelock import FileLock
+
+from apps.episodes import journal
+from apps.episodes.binding import opened
+from apps.episodes.router import WORLD_LABELS
+from apps.workplace import fulltext
+from apps.workplace.models import State
+from apps.workplace.transactions import WORLD, writing
+
+
+class MissingCompany(LookupError):
+    pass
+
+
+def create(fill: Callable[[], None], *, salt: str, now: datetime) -> str:
+    """Build and pin a company, and give its digest. `fill` writes its rows."""
+    with scratch() as path:
+        shutil.copyfile(cached(f"empty-{schema_version()}.sqlite", _write_empty), path)
+        with opened(path):
+            State.objects.create(now=now, salt=salt)
+            with writing("setup"):
+                fill()
+            digest = _digest()
+            _execute("VACUUM")
+        if not default_storage.exists(_pinned(digest)):
+            with path.open("rb") as content:
+                default_storage.save(_pinned(digest), File(content))
+    return digest
+
+
+def prepared(digest: str) -> Path:
+    """The pinned file, migrated first and then given triggers and indexes: a migration would drop them."""
+
+    def prepare(path: Path) -> None:
+        if not default_storage.exists(_pinned(digest)):
+            raise MissingCompany(f"The file of company {digest} is not in this data folder.")
+        with default_storage.open(_pinned(digest)) as source, path.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        with opened(path):
+            _migrate()
+            _execute(*_additions(), "ANALYZE", "VACUUM", "PRAGMA journal_mode=WAL")
+
+    return cached(f"prepared-{digest}-{schema_version()}.sqlite", prepare)
+
+
+def cached(name: str, write: Callable[[Path], None]) -> Path:
+    """A file that is written once, whole or not at all, however many processes want it."""
+    path: Path = settings.HOME / "cache" / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock"):
+            if not path.exists():
+                with scratch() as draft:
+                    write(draft)
+                    draft.replace(path)
+    return path
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A path for a short-lived file, on the same disk as the data folder."""
+    parent = settings.HOME / "scratch"
+    parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
+        yield Path(folder) / "world.sqlite"
+
+
+@cache
+def schema_version() -> str:
+    migrations = MigrationLoader(None).disk_migrations
+    sources = [
+        inspect.getsource(sys.modules[migrations[key].__module__])
+        for key in sorted(migrations)
+        if key[0] in WORLD_LABELS
+    ]
+    return hashlib.sha256("".join([*sources, *_additions()]).encode()).hexdigest()[:12]
+
+
+def _pinned(digest: str) -> str:
+    return f"companies/{digest}.sqlite"
+
+
+def _additions() -> list[str]:
+    indexes = [sql for model in journal.journalled() for sql in fulltext.index_statements(model)]
+    return [*indexes, *journal.statements()]
+
+
+def _write_empty(path: Path) -> None:
+    path.touch()
+    with opened(path):
+        _migrate()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connections[WORLD])
+    executor.migrate([node for node in executor.loader.graph.leaf_nodes() if node[0] in WORLD_LABELS])
+
+
+def _execute(*statements: str) -> None:
+    with connections[WORLD].cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
+
+
+def _digest() -> str:
+    digest = hashlib.sha256(State.objects.get().now.isoformat().encode())
+    with connections[WORLD].cursor() as cursor:
+        for model in journal.journalled():
+            columns = ", ".join(sorted(f'"{field.column}"' for field in model._meta.concrete_fields))
+            cursor.execute(f'SELECT {columns} FROM "{model._meta.db_table}" ORDER BY id')
+            if rows := cursor.fetchall():
+                digest.update(ascii((model._meta.label, columns, rows)).encode())
+    return digest.hexdigest()[:32]

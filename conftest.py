@@ -1,0 +1,43 @@
+"""Give each test run a data folder of its own, and set Django up in it."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import django
+import pytest
+
+BUILT = Path(__file__).parent / ".pytest_cache" / "deskgym"
+
+
+def new_home(folder):
+    """A data folder that shares built companies with earlier runs: they are named by their contents."""
+    for name in ("cache", "storage", "scratch"):
+        (BUILT / name).mkdir(parents=True, exist_ok=True)
+        (folder / name).symlink_to(BUILT / name)
+    return folder
+
+
+HOME = new_home(Path(tempfile.mkdtemp(prefix="deskgym-tests-")))
+for name in [name for name in os.environ if name.startswith("DESKGYM_") and name != "DESKGYM_BROWSER"]:
+    del os.environ[name]
+os.environ["DESKGYM_HOME"] = str(HOME)
+os.environ["DJANGO_SETTINGS_MODULE"] = "apps.server.settings.control"
+django.setup()
+
+
+def pytest_unconfigure():
+    shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _real_databases(django_db_blocker):
+    """Tests use real files, each its own copy, in place of Django's test databases."""
+    with django_db_blocker.unblock():
+        yield
+
+
+@pytest.fixture
+def home(tmp_path_factory):
+    return new_home(tmp_path_factory.mktemp("home"))

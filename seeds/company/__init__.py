@@ -1,0 +1,13 @@
+"""The company generator: stages that each fill one part of the workplace."""
+
+from collections.abc import Callable
+
+from seeds.company import customers, staff
+from seeds.company.plan import Plan
+
+STAGES: list[tuple[str, Callable[[Plan], None]]] = [
+    ("Staff", staff.hire),
+    ("Accounts", customers.open_accounts),
+    ("Contacts", customers.meet_contacts),
+    ("Deals", customers.work_deals),
+]
