@@ -1,0 +1,15 @@
+// Runs first in every page. The browser's own clipboard is shared by all episodes, so nothing reads it.
+(() => {
+  const news = { downloads: 0, copied: null };
+  window[Symbol.for("deskgym")] = news;
+  const refuse = (event) => {
+    if (!event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  window.addEventListener("paste", refuse, true);
+  if (navigator.clipboard) navigator.clipboard.writeText = async (text) => void (news.copied = String(text));
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.downloadRequest !== null) news.downloads += 1;
+  });
+})();
