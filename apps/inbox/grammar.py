@@ -16,7 +16,8 @@ OPERATORS = frozenset(
 
 _TOKEN = re.compile(
     r"""(?P<close>\))
-      | (?P<minus>-)?(?:(?P<operator>[a-zA-Z_]+):)?(?:(?P<open>\()|"(?P<phrase>[^"]*)"?|(?P<word>[^\s()"]+))""",
+      | (?P<minus>-)?(?:(?P<operator>[a-zA-Z_]+):)?
+        (?:(?P<open>\()|"(?P<phrase>[^"]*)"?|(?P<word>[^\s()"]+))""",
     re.VERBOSE,
 )
 
