@@ -14,9 +14,9 @@ from typing import Self
 from django.conf import settings
 
 from apps.episodes import binding, companies, journal
-from apps.episodes.models import Header
+from apps.episodes.models import Header, Report
 from apps.workplace.models import State
-from apps.workplace.transactions import writing
+from apps.workplace.transactions import state, writing
 from deskgym.spec import Entry
 
 ID = re.compile(r"[0-9a-f]{16}")
@@ -78,10 +78,12 @@ class EpisodeFile:
         with twin.bound():
             return twin, twin._rekey()
 
-    def end(self) -> None:
+    def end(self, answer: object = None, outcome: str | None = None) -> None:
         """Refuse every later write. SQLite's write lock lets one that is under way finish first."""
-        with self.bound(), writing():
-            State.objects.update(ended=True)
+        with self.bound(), writing("agent"):
+            if not state().ended:
+                Report.objects.create(answer=answer, outcome=outcome or "")
+                State.objects.update(ended=True)
 
     def delete(self) -> None:
         for suffix in ("", "-wal", "-shm"):

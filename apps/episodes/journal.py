@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 
 from django.apps import apps
 from django.db import connections, models
@@ -79,7 +80,7 @@ def play(entries: Iterable[Entry]) -> None:
         State.objects.update(**original)
 
 
-def _statement(entry: Entry) -> tuple[str, list[object]]:
+def _statement(entry: Entry) -> tuple[str, list[Any]]:
     table, binary = _layout(entry.model)
     if entry.after is None:
         return f'DELETE FROM "{table}" WHERE id = %s', [entry.pk]

@@ -1,6 +1,18 @@
-"""What an episode's file holds beside the workplace. None of it is journalled, and none of it is a task."""
+"""What an episode's file holds beside the workplace. None of it tells of the task."""
 
 from django.db import models
+
+from apps.workplace.models import Row
+from apps.workplace.nature import ALWAYS, Nature
+
+
+class Report(Row):
+    """What the agent said as it finished. It is a row, so that the journal is all the evidence there is."""
+
+    answer = models.JSONField(null=True)
+    outcome = models.CharField(max_length=10, blank=True)
+
+    nature = Nature(harmless=ALWAYS)
 
 
 class Header(models.Model):

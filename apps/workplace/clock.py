@@ -68,4 +68,4 @@ def _move_to(moment: datetime) -> None:
 
 
 def _timers() -> "type[Timer]":
-    return cast("type[Timer]", apps.get_model("workplace.Timer"))
+    return apps.get_model("workplace.Timer")

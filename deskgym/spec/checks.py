@@ -24,6 +24,7 @@ class Created(Named):
     model: str
     values: Lookups = {}
     parts: Parts = {}
+    spare_parts: Parts = Field({}, description="Rows that a relation may have beside its `parts`.")
     free: list[str] = Field([], description="Further fields and relations that may hold anything.")
 
 
@@ -35,6 +36,7 @@ class Changed(Named):
     pk: int
     values: Lookups = {}
     parts: Parts = {}
+    spare_parts: Parts = Field({}, description="Rows that a relation may have beside its `parts`.")
     free: list[str] = Field([], description="Further fields and relations that may change.")
 
     @model_validator(mode="after")
@@ -72,8 +74,8 @@ class Answer(Named):
 
     @model_validator(mode="after")
     def _value_fits_type(self) -> Self:
-        expected = {"set": list, "none": type(None)}.get(self.type, str)
-        if not isinstance(self.value, expected) or self.value in ("", []):
+        shapes: dict[str, type] = {"set": list, "none": type(None)}
+        if not isinstance(self.value, shapes.get(self.type, str)) or self.value in ("", []):
             raise ValueError(f"{self.value!r} is no value for an answer of type {self.type}.")
         return self
 
@@ -96,6 +98,7 @@ class Allowed(Document):
     change: Literal["created", "changed", "deleted"]
     where: Lookups = {}
     parts: Parts = {}
+    spare_parts: Parts = {}
     fields: list[str] = Field([], description="For `changed`: the fields and relations that may change.")
     limit: int = Field(1, ge=1, description="How many records this covers.")
 

@@ -9,7 +9,7 @@ from apps.workplace.rights import Rights
 from apps.workplace.transactions import draw_id
 
 
-class DrawnId(models.BigIntegerField):  # type: ignore[type-arg]
+class DrawnId(models.BigIntegerField):
     """A seeded random key, so that neither its value nor its order tells a planted row from the rest."""
 
     def db_type(self, connection: Any) -> str:

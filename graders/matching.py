@@ -1,0 +1,110 @@
+"""Test one row of the bound database against lookups, and pair rows with what is asked of them."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+
+from apps.workplace.nature import nature_of
+from deskgym.spec.checks import Lookups, Parts
+from graders import lookups as _text_lookups  # noqa: F401  (registers them)
+from graders import rows, wording
+from graders.rows import Key
+
+_Want = TypeVar("_Want", bound=Hashable)
+_Have = TypeVar("_Have", bound=Hashable)
+
+
+@dataclass
+class Fit:
+    """How a row compares with what is asked of it."""
+
+    faults: list[str] = field(default_factory=list)
+    fields: set[str] = field(default_factory=set)
+    """The fields whose every lookup holds."""
+    parts: dict[str, dict[int, set[str]]] = field(default_factory=dict)
+    """For each relation that is as asked: its rows, with the fields that were asked of each."""
+
+
+def live(label: str) -> QuerySet[Any]:
+    model = rows.model_of(label)
+    binned = nature_of(model).bin
+    return model._base_manager.filter(**({binned: None} if binned else {}))
+
+
+def field_of(lookup: str) -> str:
+    return lookup.partition("__")[0]
+
+
+def meets(key: Key, lookups: Lookups) -> bool:
+    return rows.model_of(key[0])._base_manager.filter(pk=key[1]).filter(**lookups).exists()
+
+
+def fit(key: Key, lookups: Lookups, parts: Parts, spare_parts: Parts) -> Fit:
+    failed = (
+        [] if meets(key, lookups) else [name for name in lookups if not meets(key, {name: lookups[name]})]
+    )
+    result = Fit(
+        faults=[_mismatch(key, name, lookups[name]) for name in failed],
+        fields=set(map(field_of, lookups)) - set(map(field_of, failed)),
+    )
+    if not failed and not meets(key, lookups):
+        result.faults.append("no one related record has all the values")
+    for relation in dict.fromkeys([*parts, *spare_parts]):
+        _fit_parts(result, key, relation, parts.get(relation, []), spare_parts.get(relation, []))
+    return result
+
+
+def pair_up(options: Mapping[_Want, Sequence[_Have]]) -> dict[_Want, _Have]:
+    """Give as many wants as possible an option of their own. A want that has one never loses it."""
+    holder: dict[_Have, _Want] = {}
+
+    def place(want: _Want, tried: set[_Have]) -> bool:
+        for option in sorted(options[want], key=lambda option: option in holder):
+            if option not in tried:
+                tried.add(option)
+                if option not in holder or place(holder[option], tried):
+                    holder[option] = want
+                    return True
+        return False
+
+    for want in options:
+        place(want, set())
+    return {want: option for option, want in holder.items()}
+
+
+def _fit_parts(result: Fit, key: Key, relation: str, needed: list[Lookups], spare: list[Lookups]) -> None:
+    label, link = rows.parts_of(key[0])[relation]
+    members = live(label).filter(**{link: key[1]}).order_by("pk")
+    wants = [*needed, *spare]
+    paired = pair_up(
+        {n: list(members.filter(**want).values_list("pk", flat=True)) for n, want in enumerate(wants)}
+    )
+    faults = [
+        f"it lacks a {wording.kind(label).lower()} whose {_described(label, want)}"
+        for n, want in enumerate(needed)
+        if n not in paired
+    ]
+    extra = members.exclude(pk__in=paired.values()).values_list("pk", flat=True)
+    faults += [f"it should not have {wording.record((label, pk))}" for pk in extra[:5]]
+    result.faults += faults
+    if not faults:
+        result.parts[relation] = {pk: set(map(field_of, wants[n])) for n, pk in paired.items()}
+
+
+def _described(label: str, want: Lookups) -> str:
+    return " and ".join(
+        f"{wording.field(label, field_of(name))} should {wording.wanted(label, name, value)}"
+        for name, value in want.items()
+    )
+
+
+def _mismatch(key: Key, lookup: str, expected: Any) -> str:
+    label, name = key[0], field_of(lookup)
+    should = wording.wanted(label, lookup, expected)
+    if name not in rows.fields_of(label) or (rows.fields_of(label)[name].is_relation and "__" in lookup):
+        path = lookup.removesuffix("__in")
+        return f"its {wording.field(label, path)} should {should}"
+    actual = rows.model_of(label)._base_manager.values_list(name, flat=True).get(pk=key[1])
+    return f"its {wording.field(label, name)} should {should}, and is {wording.value(label, name, actual)}"
