@@ -1,9 +1,13 @@
 """Give each test run a data folder of its own, and set Django up in it."""
 
+import json
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import django
 import pytest
@@ -41,3 +45,13 @@ def _real_databases(django_db_blocker):
 @pytest.fixture
 def home(tmp_path_factory):
     return new_home(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The real server, in processes of its own, on this run's data folder."""
+    command = [sys.executable, "-m", "apps.server", "--exit-with-stdin"]
+    environment = {**os.environ, "DESKGYM_TOKEN": "test-token"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=Path(__file__).parent, env=environment, **pipes) as process:
+        yield SimpleNamespace(token="test-token", **json.loads(process.stdout.readline()))

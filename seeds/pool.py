@@ -1,7 +1,8 @@
 """Build each company of the pool once, when it is first needed."""
 
 import hashlib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from django.utils import timezone
@@ -34,14 +35,16 @@ def company(name: str) -> Company:
         raise UnknownCompany(unknown("company", name, pool()))
 
     def write_digest(path: Path) -> None:
-        path.write_text(build(pool()[name]))
+        try:
+            _report(name, "Tables", 0)
+            digest = build(pool()[name], partial(_report, name))
+            _report(name, "Search indexes", len(STAGES) + 1)
+            companies.prepared(digest)
+        finally:
+            del _under_way[name]
+        path.write_text(digest)
 
-    _under_way.setdefault(name, Build(company=name, stage="Tables", done=0, total=len(STAGES) + 1))
-    try:
-        digest = companies.cached(f"company-{name}-{_recipe_version()}.txt", write_digest).read_text()
-        companies.prepared(digest)
-    finally:
-        _under_way.pop(name, None)
+    digest = companies.cached(f"company-{name}-{_recipe_version()}.txt", write_digest).read_text()
     return Company(name=name, digest=digest)
 
 
@@ -49,19 +52,22 @@ def builds() -> list[Build]:
     return list(_under_way.copy().values())
 
 
-def build(plan: Plan) -> str:
+def build(plan: Plan, report: Callable[[str, int], None] = lambda stage, done: None) -> str:
     """Generate a company afresh, pin it, and give its digest."""
 
     def fill() -> None:
         for done, (stage, write) in enumerate(STAGES, start=1):
-            if plan.key in _under_way:
-                _under_way[plan.key] = Build(company=plan.key, stage=stage, done=done, total=len(STAGES) + 1)
+            report(stage, done)
             # A stream for each stage, so that a change to one leaves the others' draws alone.
             with seeded(f"{plan.key}:{stage}"):
                 write(plan)
 
     with timezone.override(plan.zone):
         return companies.create(fill, salt=plan.key, now=plan.now)
+
+
+def _report(name: str, stage: str, done: int) -> None:
+    _under_way[name] = Build(company=name, stage=stage, done=done, total=len(STAGES) + 2)
 
 
 @cache

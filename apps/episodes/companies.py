@@ -123,10 +123,14 @@ def _execute(*statements: str) -> None:
 
 def _digest() -> str:
     digest = hashlib.sha256(State.objects.get().now.isoformat().encode())
+    introspection = connections[WORLD].introspection
     with connections[WORLD].cursor() as cursor:
+        # Files with the same rows in different tables are not interchangeable.
+        for table in sorted(introspection.table_names(cursor)):
+            names = sorted(column.name for column in introspection.get_table_description(cursor, table))
+            digest.update(ascii((table, names)).encode())
         for model in journal.journalled():
             columns = ", ".join(sorted(f'"{field.column}"' for field in model._meta.concrete_fields))
             cursor.execute(f'SELECT {columns} FROM "{model._meta.db_table}" ORDER BY id')
-            if rows := cursor.fetchall():
-                digest.update(ascii((model._meta.label, columns, rows)).encode())
+            digest.update(ascii(cursor.fetchall()).encode())
     return digest.hexdigest()[:32]

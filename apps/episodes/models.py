@@ -28,6 +28,14 @@ class Header(models.Model):
     seen = models.FloatField(default=0, help_text="Real time of the last request, which renews the lease.")
 
 
+class Step(models.Model):
+    """An action and what followed it. Kept here while the episode lives, so that a fork carries it."""
+
+    number = models.PositiveIntegerField()
+    counted = models.BooleanField()
+    document = models.TextField()
+
+
 class Served(models.Model):
     step = models.PositiveIntegerField()
     method = models.CharField(max_length=10)

@@ -33,6 +33,12 @@ class Build(Document):
     total: int
 
 
+class Load(Document):
+    """`GET load`: how many of this server's episodes are live."""
+
+    live: int
+
+
 class Viewport(Document):
     width: int = Field(1280, ge=640, le=3840)
     height: int = Field(800, ge=480, le=2160)

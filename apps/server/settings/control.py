@@ -1,6 +1,64 @@
 """The control port: the world's apps, for seeding and grading, and the registry beside them."""
 
-from apps.server.settings.world import *  # noqa: F403
-from apps.server.settings.world import INSTALLED_APPS as _WORLD_INSTALLED
+import os
 
-INSTALLED_APPS = [*_WORLD_INSTALLED, "apps.server"]
+import dj_database_url
+
+from apps.server.settings import world
+from apps.server.settings.world import *  # noqa: F403
+
+CONTROL_TOKEN = os.environ.get("DESKGYM_TOKEN", "")
+WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
+
+INSTALLED_APPS = [
+    *world.INSTALLED_APPS,
+    "apps.registry",
+    "apps.server",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+]
+ROOT_URLCONF = "apps.server.urls.control"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
+
+world.HOME.mkdir(parents=True, exist_ok=True)
+_REGISTRY_URL = os.environ.get("DESKGYM_DATABASE_URL")
+_LOCAL_REGISTRY = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": world.HOME / "registry.sqlite",
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    },
+}
+DATABASES = {
+    **world.DATABASES,
+    "default": {
+        **(dj_database_url.parse(_REGISTRY_URL) if _REGISTRY_URL else _LOCAL_REGISTRY),
+        "CONN_MAX_AGE": None,
+    },
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "apps.registry.api.plumbing.refuse",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "deskgym control API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_AUTHENTICATION": [],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": [],
+}

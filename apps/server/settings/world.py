@@ -75,9 +75,10 @@ USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
 
+_LOG_LEVEL = os.environ.get("DESKGYM_LOG", "ERROR").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("DESKGYM_LOG", "ERROR").upper()},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": _LOG_LEVEL}},
+    "root": {"handlers": ["stderr"], "level": _LOG_LEVEL},
 }

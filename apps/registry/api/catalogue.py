@@ -1,0 +1,76 @@
+"""Routes for the server, its tasks and its runs."""
+
+import secrets
+from importlib.metadata import version
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import ValidationError
+from rest_framework.request import Request
+
+from apps.registry import instances, lifecycle, models
+from apps.registry.api.plumbing import many, route
+from deskgym.spec import Task, TaskSummary
+from deskgym.spec.base import in_words
+from deskgym.spec.control import Build, Health, Load, NewEpisode, NewRun, Run
+from seeds import catalogue, pool
+
+Builds = many("Builds", Build)
+TaskList = many("TaskList", TaskSummary)
+PATTERN = OpenApiParameter("pattern", str, many=True, description="Such as `crm.*`.")
+INSTANCE = [OpenApiParameter("seed", int), OpenApiParameter("company", str), OpenApiParameter("skin", str)]
+
+
+@route("GET", Health, public=True)
+def health(request: Request) -> Health:
+    """Whether the server is up, and where its world port is."""
+    return Health(version=version("deskgym"), world_url=settings.WORLD_URL)
+
+
+@route("GET", Load)
+def load(request: Request) -> Load:
+    """How many of this server's episodes are live."""
+    return Load(live=models.Episode.objects.filter(status="live", origin=settings.WORLD_URL).count())
+
+
+@route("GET", Builds)
+def builds(request: Request) -> Any:
+    """The companies that are being built just now."""
+    return Builds(pool.builds())
+
+
+@route("GET", TaskList, query=[PATTERN])
+def list_tasks(request: Request) -> Any:
+    """The tasks that match any pattern, or all of them."""
+    return TaskList(
+        [family.summary for family in catalogue.matching(request.query_params.getlist("pattern"))]
+    )
+
+
+@route("GET", Task, query=INSTANCE)
+def show_task(request: Request, id: str) -> Task:
+    """One seed's instance, with its checks and solutions. Never show it to an agent."""
+    try:
+        asked = NewEpisode.model_validate({**request.query_params.dict(), "task": id})
+    except ValidationError as error:
+        raise instances.BadInput(in_words(error)) from None
+    return instances.load(instances.key_for(id, asked.seed, asked.company, asked.skin))
+
+
+@route("POST", Run, NewRun)
+def start_run(body: NewRun) -> Run:
+    """Open a run, which groups the episodes that name it."""
+    run = models.Run.objects.create(id=secrets.token_hex(8), agent=body.agent, checkpoint=body.checkpoint)
+    return Run(id=run.id, agent=run.agent, checkpoint=run.checkpoint)
+
+
+@route("GET", Run)
+def show_run(request: Request, id: str) -> Run:
+    """A run with its episodes."""
+    run = models.Run.objects.filter(id=id).first()
+    if run is None:
+        raise Http404(f"There is no run {id!r}.")
+    episodes = [lifecycle.describe(episode) for episode in run.episodes.order_by("started_at", "id")]
+    return Run(id=run.id, agent=run.agent, checkpoint=run.checkpoint, episodes=episodes)

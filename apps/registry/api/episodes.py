@@ -1,0 +1,84 @@
+"""Routes for one episode, from start to trace."""
+
+from django.http import Http404
+from rest_framework.request import Request
+
+from apps.registry import endings, lifecycle, traces
+from apps.registry.api.plumbing import route
+from apps.registry.models import Episode
+from deskgym.spec import EpisodeInfo, Progress, Trace, Verdict
+from deskgym.spec.control import Aborting, Clock, Finishing, NewEpisode, NewStep, StepReceipt, Waiting
+
+
+def _find(id: str) -> Episode:
+    episode = Episode.objects.filter(id=id).first()
+    if episode is None:
+        raise Http404(f"There is no episode {id!r}.")
+    return episode
+
+
+@route("POST", EpisodeInfo, NewEpisode)
+def start_episode(body: NewEpisode) -> EpisodeInfo:
+    """Copy the company, set the task's scene, and give the URL that signs a browser in."""
+    return lifecycle.describe(lifecycle.start(body))
+
+
+@route("GET", EpisodeInfo)
+def show_episode(request: Request, id: str) -> EpisodeInfo:
+    """An episode, with its verdict once it has ended."""
+    return lifecycle.describe(_find(id))
+
+
+@route("POST", StepReceipt, NewStep)
+def record_step(body: NewStep, id: str) -> StepReceipt:
+    """Store an action and what followed. At a limit, the episode is graded on the state reached."""
+    episode = _find(id)
+    steps, limit = lifecycle.record(episode, body)
+    verdict = endings.finish(episode, ending=limit) if limit else None
+    return StepReceipt(steps=steps, reward=verdict.reward if verdict else 0, verdict=verdict)
+
+
+@route("POST", Clock, Waiting)
+def wait(body: Waiting, id: str) -> Clock:
+    """Move the simulated clock."""
+    return Clock(now=lifecycle.wait(_find(id), body.minutes))
+
+
+@route("GET", Progress)
+def progress(request: Request, id: str) -> Progress:
+    """How the checks stand now. For the trainer, never for the agent."""
+    return lifecycle.progress(_find(id))
+
+
+@route("POST", EpisodeInfo)
+def fork(request: Request, id: str) -> EpisodeInfo:
+    """A new episode with this one's saved state and steps."""
+    return lifecycle.describe(lifecycle.fork(_find(id)))
+
+
+@route("POST", EpisodeInfo)
+def renew(request: Request, id: str) -> EpisodeInfo:
+    """Renew the lease, as any other call or page request does."""
+    episode = _find(id)
+    with lifecycle.living(episode):
+        return lifecycle.describe(episode)
+
+
+@route("POST", Verdict, Finishing)
+def finish(body: Finishing, id: str) -> Verdict:
+    """End and grade the episode. Called again, it gives the same verdict."""
+    return endings.finish(
+        _find(id), answer=body.answer, outcome=body.outcome, ending=body.ending, usage=body.usage
+    )
+
+
+@route("POST", Verdict, Aborting)
+def abort(body: Aborting, id: str) -> Verdict:
+    """End the episode as errored, with no reward: for faults that are not the agent's."""
+    return endings.abort(_find(id), body.reason)
+
+
+@route("GET", Trace)
+def trace(request: Request, id: str) -> Trace:
+    """Actions, observations, requests, journal and verdict."""
+    return traces.trace(_find(id))

@@ -1,0 +1,99 @@
+"""Token auth, and routes that take and give the documents of `deskgym.spec`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpResponse
+from django.utils.crypto import constant_time_compare
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, RootModel, ValidationError
+from rest_framework import exceptions
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.decorators import api_view, authentication_classes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.episodes.companies import MissingCompany
+from apps.registry.instances import BadInput
+from apps.registry.lifecycle import HasEnded
+from deskgym.spec.base import in_words
+from deskgym.spec.control import Problem
+from graders.validation import BadTask
+from seeds.catalogue import UnknownTask
+from seeds.pool import UnknownCompany
+
+_Body = TypeVar("_Body", bound=BaseModel)
+_STATUSES: list[tuple[type[Exception], int]] = [
+    (BadInput, 400),
+    (BadTask, 400),
+    (UnknownCompany, 400),
+    (UnknownTask, 404),
+    (MissingCompany, 404),
+    (Http404, 404),
+    (HasEnded, 409),
+    (RequestDataTooBig, 413),
+]
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[None, str]:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        known = bool(token) and constant_time_compare(token, settings.CONTROL_TOKEN)
+        if scheme.lower() not in ("bearer", "token") or not known:
+            raise exceptions.AuthenticationFailed("Send the server's token as `Authorization: Bearer TOKEN`.")
+        return None, token
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class _BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerToken
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+def route(
+    method: str,
+    gives: type[BaseModel],
+    takes: type[BaseModel] | None = None,
+    query: Sequence[OpenApiParameter] = (),
+    *,
+    public: bool = False,
+) -> Callable[[Callable[..., BaseModel]], Any]:
+    """Make a view of a function that returns a document. With `takes`, its first argument is the body."""
+
+    def decorate(function: Callable[..., BaseModel]) -> Any:
+        def view(request: Request, **path: str) -> HttpResponse:
+            document = function(_body(request, takes) if takes else request, **path)
+            return HttpResponse(document.model_dump_json(), content_type="application/json")
+
+        view.__name__, view.__doc__ = function.__name__, function.__doc__
+        guarded = api_view([method])(authentication_classes([] if public else [BearerToken])(view))
+        responses = {200: gives, "4XX": Problem}
+        return extend_schema(function.__name__, list(query), takes, responses)(guarded)
+
+    return decorate
+
+
+def many(name: str, item: type[BaseModel]) -> Any:
+    return type(name, (RootModel[list[item]],), {})  # type: ignore[valid-type]
+
+
+def refuse(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, exceptions.APIException):
+        return Response({"error": str(error.detail)}, error.status_code)
+    status = next((status for kind, status in _STATUSES if isinstance(error, kind)), None)
+    return Response({"error": str(error)}, status) if status else None
+
+
+def _body(request: Request, shape: type[_Body]) -> _Body:
+    try:
+        return shape.model_validate_json(request.body or b"{}")
+    except ValidationError as error:
+        raise BadInput(in_words(error)) from None

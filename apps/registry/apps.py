@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class RegistryConfig(AppConfig):
+    name = "apps.registry"
+
+    def ready(self) -> None:
+        # Its SQL function is added to each connection as it opens, so it must be there before the first.
+        import_module("graders.lookups")

@@ -1,0 +1,82 @@
+"""End an episode exactly once: grade it or give it up, store its trace, and delete its file."""
+
+import json
+import logging
+from contextlib import suppress
+
+from django.db import DatabaseError
+from django.utils import timezone
+from pydantic import JsonValue
+
+from apps.episodes import journal, recording
+from apps.episodes.files import EpisodeFile
+from apps.registry import instances, traces
+from apps.registry.models import Episode
+from deskgym.spec import Verdict
+from deskgym.spec.actions import MAX_TEXT, Outcome
+from deskgym.spec.control import Ending, Usage
+from graders.evidence import Evidence
+from graders.grade import grade
+
+logger = logging.getLogger(__name__)
+
+
+def finish(
+    episode: Episode,
+    *,
+    answer: JsonValue = None,
+    outcome: Outcome | None = None,
+    ending: Ending = "agent",
+    usage: Usage | None = None,
+) -> Verdict:
+    if episode.status != "live":
+        return Verdict.model_validate(episode.verdict)
+    # Refusing a huge answer would let an agent turn a failure into an error, and cutting it could mend it.
+    if len(json.dumps(answer)) > MAX_TEXT:
+        answer = "(too long to read)"
+    file, steps = EpisodeFile(episode.id), 0
+    try:
+        file.end(answer, outcome)
+        with file.bound():
+            entries, steps = journal.read(), recording.steps_taken()
+            traces.save(episode.id, entries)
+            graded = grade(Evidence(instances.load(episode.instance_id), entries), steps=steps)
+        verdict = graded.model_copy(update={"journal_digest": journal.digest(entries)})
+    except Exception as error:
+        logger.exception("Episode %s could not be graded.", episode.id)
+        verdict = _errored(episode, f"The episode could not be graded: {error}")
+    return _settle(episode, verdict, ending, steps, usage or Usage())
+
+
+def abort(episode: Episode, reason: str, ending: Ending = "aborted") -> Verdict:
+    if episode.status != "live":
+        return Verdict.model_validate(episode.verdict)
+    file, steps = EpisodeFile(episode.id), 0
+    # A lost or full disk may be the very reason for giving up.
+    with suppress(DatabaseError, OSError):
+        file.end()
+        with file.bound():
+            steps = recording.steps_taken()
+            traces.save(episode.id, journal.read())
+    return _settle(episode, _errored(episode, reason), ending, steps, Usage())
+
+
+def _errored(episode: Episode, reason: str) -> Verdict:
+    task = instances.load(episode.instance_id)
+    return Verdict(task=task.id, seed=task.seed, status="errored", passed=False, reward=None, error=reason)
+
+
+def _settle(episode: Episode, verdict: Verdict, ending: Ending, steps: int, usage: Usage) -> Verdict:
+    """Of several callers at once, the first decides, and all get its verdict."""
+    Episode.objects.filter(id=episode.id, status="live").update(
+        status=verdict.status,
+        ending=ending,
+        ended_at=timezone.now(),
+        steps=steps,
+        reward=verdict.reward,
+        verdict=verdict.model_dump(mode="json"),
+        usage=usage.model_dump(),
+    )
+    EpisodeFile(episode.id).delete()
+    episode.refresh_from_db()
+    return Verdict.model_validate(episode.verdict)

@@ -1,0 +1,54 @@
+"""Generate each concrete task once, and keep it."""
+
+import hashlib
+from functools import cache, lru_cache
+
+from apps.registry.models import Instance
+from apps.workplace.skins import SKINS
+from deskgym.paths import SERVER_ROOT
+from deskgym.spec import Task
+from deskgym.spec.base import unknown
+from seeds import catalogue, pool
+
+
+class BadInput(ValueError):
+    pass
+
+
+def key_for(task: str, seed: int, company: str | None = None, skin: str | None = None) -> str:
+    """The key of the stored instance, which is generated if it is new."""
+    family, look = catalogue.find(task), skin or catalogue.skin_for(seed)
+    if look not in SKINS:
+        raise BadInput(unknown("skin", look, SKINS))
+    pinned = pool.company(company or pool.name_for(seed))
+    key = hashlib.sha256(
+        f"{_code()} {task} {family.summary.version} {seed} {pinned} {look}".encode()
+    ).hexdigest()
+    if not Instance.objects.filter(key=key).exists():
+        store(key, catalogue.instantiate(family, seed, pinned, look))
+    return key
+
+
+def store(key: str, task: Task) -> None:
+    row = Instance(
+        key=key, task=task.id, version=task.version, seed=task.seed, document=task.model_dump_json()
+    )
+    Instance.objects.bulk_create([row], ignore_conflicts=True)
+
+
+@lru_cache(maxsize=512)
+def load(key: str) -> Task:
+    return Task.model_validate_json(Instance.objects.get(key=key).document)
+
+
+@cache
+def _code() -> str:
+    """A family calls factories, moves and services, so a change to any of them may change its tasks."""
+    digest = hashlib.sha256()
+    for path in sorted(
+        p
+        for pattern in ("seeds/**/*.py", "apps/**/*.py", "fixtures/**/*.*")
+        for p in SERVER_ROOT.glob(pattern)
+    ):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

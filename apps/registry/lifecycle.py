@@ -1,0 +1,147 @@
+"""Start an episode, and act on it while it lives."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import OperationalError
+from django.utils import timezone
+
+from apps.episodes import journal, recording
+from apps.episodes.files import EpisodeFile, set_scene
+from apps.episodes.models import Header
+from apps.registry import instances
+from apps.registry.models import Episode, Run
+from apps.workplace import clock
+from apps.workplace.models import Staff
+from apps.workplace.transactions import state, writing
+from deskgym.spec import Progress, Verdict
+from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep
+from graders.evidence import Evidence
+from graders.grade import grade
+from seeds.catalogue import salt_of
+
+REQUESTS_PER_STEP = 50
+
+
+class HasEnded(Exception):
+    pass
+
+
+def start(options: NewEpisode) -> Episode:
+    run = Run.objects.filter(id=options.run).first() if options.run else None
+    if options.run and run is None:
+        raise instances.BadInput(f"There is no run {options.run!r}.")
+    key = instances.key_for(options.task, options.seed, options.company, options.skin)
+    task = instances.load(key)
+    step_limit = options.step_limit or task.step_limit
+    file = EpisodeFile.copy_of(task.company.digest)
+    with _deleted_on_failure(file):
+        with file.bound():
+            set_scene(start=task.start, salt=salt_of(task.id, task.seed), setup=task.setup)
+            zone = Staff.objects.values_list("zone", flat=True).get(pk=task.persona)
+        limit = REQUESTS_PER_STEP * step_limit
+        return Episode.objects.create(
+            id=file.id,
+            instance_id=key,
+            run=run,
+            checkpoint=options.checkpoint or (run.checkpoint if run else ""),
+            options=options.model_dump(mode="json"),
+            origin=settings.WORLD_URL,
+            ticket=file.admit(persona=task.persona, skin=task.skin, mode=options.mode, request_limit=limit),
+            zone=zone,
+            step_limit=step_limit,
+            expires_at=timezone.now() + timedelta(seconds=options.lease),
+        )
+
+
+def fork(episode: Episode) -> Episode:
+    with living(episode):
+        pass
+    file, ticket = EpisodeFile(episode.id).fork()
+    kept = ("instance_id", "run_id", "checkpoint", "options", "zone", "step_limit")
+    with _deleted_on_failure(file):
+        return Episode.objects.create(
+            id=file.id,
+            forked_from=episode,
+            origin=settings.WORLD_URL,
+            ticket=ticket,
+            expires_at=timezone.now() + timedelta(seconds=episode.options["lease"]),
+            **{name: getattr(episode, name) for name in kept},
+        )
+
+
+def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
+    """Store a step. Give the count so far, and the limit that it has reached, if any."""
+    finishing = isinstance(step.action, dict) and step.action.get("type") == "finish"
+    with living(episode):
+        steps, header = recording.add_step(step.action, step.observation), Header.objects.get()
+    # The last step that the limit allows may still be the one that gives the answer.
+    if steps >= episode.step_limit + finishing:
+        return steps, "step_limit"
+    return steps, "request_limit" if header.requests >= header.request_limit and not finishing else None
+
+
+def wait(episode: Episode, minutes: int) -> datetime:
+    with living(episode), timezone.override(episode.zone):
+        return clock.advance(timedelta(minutes=minutes))
+
+
+def progress(episode: Episode) -> Progress:
+    if episode.verdict:
+        verdict = Verdict.model_validate(episode.verdict)
+    else:
+        with living(episode):
+            verdict = grade(Evidence(instances.load(episode.instance_id), journal.read()))
+    done = verdict.components.get("progress", 0)
+    return Progress(progress=done, checks=verdict.checks, strays=len(verdict.strays))
+
+
+def describe(episode: Episode) -> EpisodeInfo:
+    task, steps = instances.load(episode.instance_id), episode.steps
+    file = EpisodeFile(episode.id)
+    if episode.status == "live" and file.path.exists():
+        with file.bound():
+            steps = recording.steps_taken()
+    return EpisodeInfo.model_validate(
+        {
+            **{name: getattr(task, name) for name in ("version", "seed", "prompt", "files")},
+            **{name: getattr(episode, name) for name in ("id", "checkpoint", "status", "zone", "step_limit")},
+            **{name: episode.options[name] for name in ("mode", "viewport", "lease")},
+            "task": task.id,
+            "run": episode.run_id,
+            "url": f"{episode.origin}/enter/{episode.ticket}",
+            "steps": steps,
+            "ending": episode.ending or None,
+            "verdict": episode.verdict,
+        }
+    )
+
+
+@contextmanager
+def living(episode: Episode) -> Iterator[None]:
+    """Bind an episode that has not ended, hold off other writers, and renew its lease."""
+    file = EpisodeFile(episode.id)
+    ended = HasEnded(f"Episode {episode.id} has ended.")
+    if episode.status != "live":
+        raise ended
+    try:
+        with file.bound(), writing():
+            if state().ended:
+                raise ended
+            recording.sign_of_life()
+            yield
+    except OperationalError:
+        if file.path.exists():
+            raise
+        raise ended from None
+
+
+@contextmanager
+def _deleted_on_failure(file: EpisodeFile) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        file.delete()
+        raise

@@ -1,0 +1,46 @@
+"""What outlives an episode's file."""
+
+from django.db import models
+
+
+class Run(models.Model):
+    id = models.CharField(primary_key=True, max_length=16)
+    agent = models.CharField(max_length=200)
+    checkpoint = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Instance(models.Model):
+    """A concrete task, exactly as its episodes were given it. It never changes."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    task = models.CharField(max_length=200, db_index=True)
+    version = models.CharField(max_length=32)
+    seed = models.PositiveIntegerField()
+    document = models.TextField()
+
+
+class Episode(models.Model):
+    id = models.CharField(primary_key=True, max_length=16)
+    instance = models.ForeignKey(Instance, models.PROTECT, related_name="episodes")
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="episodes")
+    forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
+    checkpoint = models.CharField(max_length=200, blank=True)
+    options = models.JSONField(help_text="The request that started it.")
+    origin = models.CharField(max_length=300, help_text="The world port that serves it.")
+    ticket = models.CharField(max_length=64)
+    zone = models.CharField(max_length=60)
+    step_limit = models.PositiveIntegerField()
+    started_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(help_text="No earlier than this: each sign of life puts it off.")
+
+    status = models.CharField(max_length=10, default="live")
+    ending = models.CharField(max_length=20, blank=True)
+    ended_at = models.DateTimeField(null=True)
+    steps = models.PositiveIntegerField(default=0)
+    reward = models.FloatField(null=True)
+    verdict = models.JSONField(null=True)
+    usage = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "expires_at"])]

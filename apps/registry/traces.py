@@ -1,0 +1,70 @@
+"""The stored record of an episode: its steps, requests and journal."""
+
+import gzip
+from collections.abc import Sequence
+from typing import Literal
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from apps.episodes import journal, recording
+from apps.episodes.scenes import scene
+from apps.registry import instances, lifecycle
+from apps.registry.models import Episode
+from deskgym.spec import Entry, Trace, Verdict
+from deskgym.spec.base import Document
+from deskgym.spec.control import Request, TraceStep, Usage
+from graders.evidence import Evidence
+from graders.grade import grade
+
+
+class Stored(Document):
+    format: Literal[1] = 1
+    steps: list[TraceStep] = []
+    requests: list[Request] = []
+    journal: list[Entry] = []
+
+
+def save(episode_id: str, entries: Sequence[Entry]) -> None:
+    """Store the bound episode's record."""
+    content = gzip.compress(_of_bound(entries).model_dump_json().encode(), compresslevel=1)
+    default_storage.save(_name(episode_id), ContentFile(content))
+
+
+def trace(episode: Episode) -> Trace:
+    stored = _load(episode)
+    report = Evidence(instances.load(episode.instance_id), stored.journal).report
+    return Trace(
+        episode=lifecycle.describe(episode),
+        steps=stored.steps,
+        requests=stored.requests,
+        journal=stored.journal,
+        answer=report["answer"],
+        usage=Usage(**episode.usage),
+    )
+
+
+def regrade(episode: Episode) -> Verdict:
+    """Grade a stored episode again, from its company, task and journal alone."""
+    task, entries = instances.load(episode.instance_id), _load(episode).journal
+    with scene(task.company.digest, salt="", start=task.start, entries=entries):
+        verdict = grade(Evidence(task, entries), steps=episode.steps)
+    return verdict.model_copy(update={"journal_digest": journal.digest(entries)})
+
+
+def _load(episode: Episode) -> Stored:
+    if episode.status == "live":
+        with lifecycle.living(episode):
+            return _of_bound(journal.read())
+    if not default_storage.exists(_name(episode.id)):
+        return Stored()
+    with default_storage.open(_name(episode.id)) as file:
+        return Stored.model_validate_json(gzip.decompress(file.read()))
+
+
+def _of_bound(entries: Sequence[Entry]) -> Stored:
+    return Stored(steps=recording.steps(), requests=recording.requests(), journal=list(entries))
+
+
+def _name(episode_id: str) -> str:
+    return f"traces/{episode_id[:2]}/{episode_id}.json.gz"

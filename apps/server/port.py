@@ -1,0 +1,45 @@
+"""Serve one port with granian, until stdin closes: `python -m apps.server.port SIDE HOST PORT`."""
+
+import os
+import signal
+import sys
+import threading
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+THREADS = {"world": 4, "control": 8}
+LOG_TO_STDERR = {
+    "handlers": {name: {"class": "logging.StreamHandler"} for name in ("console", "access")},
+}
+
+
+def _stop_with_supervisor() -> None:
+    while os.read(0, 1024):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def main(side: str, host: str, port: str) -> None:
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    Granian(
+        f"apps.server.wsgi:{side}",
+        factory=True,
+        interface=Interfaces.WSGI,
+        address=host,
+        port=int(port),
+        workers=int(os.environ.get("DESKGYM_WORLD_WORKERS", 1)) if side == "world" else 1,
+        blocking_threads=THREADS[side],
+        # It counts connections, and every open browser keeps several.
+        backlog=8192,
+        backpressure=8192,
+        websockets=False,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+        log_dictconfig=LOG_TO_STDERR,
+    ).serve()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

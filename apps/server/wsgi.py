@@ -1,0 +1,59 @@
+"""The two WSGI applications. Each runs in processes of its own, with settings of its own."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+from filelock import FileLock
+
+SWEEP_SECONDS = 1
+
+
+def world() -> WSGIHandler:
+    application = _application("world")
+    from apps.episodes import binding
+
+    _repeat(binding.release_deleted, SWEEP_SECONDS)
+    return application
+
+
+def control() -> WSGIHandler:
+    application = _application("control")
+    from apps.registry import reaper
+
+    migrate_registry()
+    _repeat(reaper.sweep, SWEEP_SECONDS)
+    _repeat(reaper.clear_leftovers, 600)
+    return application
+
+
+def migrate_registry() -> None:
+    with FileLock(settings.HOME / "registry.lock"):
+        call_command("migrate", "registry", verbosity=0, skip_checks=True)
+
+
+def _application(side: str) -> WSGIHandler:
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"apps.server.settings.{side}"
+    application = get_wsgi_application()
+    # Import the views now, so that a broken one stops the start and the first request is not slow.
+    get_resolver().check()
+    return application
+
+
+def _repeat(job: Callable[[], None], seconds: float) -> None:
+    def loop() -> None:
+        while True:
+            try:
+                job()
+            except Exception:
+                logging.getLogger(__name__).exception("Clean-up failed, and will be tried again.")
+            time.sleep(seconds)
+
+    threading.Thread(target=loop, name=job.__name__, daemon=True).start()

@@ -1,0 +1,84 @@
+"""A family: a function that sets a scene in a company and returns the task."""
+
+import ast
+import hashlib
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from apps.workplace.models import Staff
+from deskgym.paths import SERVER_ROOT
+from deskgym.spec import Action, Allowed, Check, TaskSummary
+from deskgym.spec.actions import Finish, Outcome
+from seeds.authoring.world import World
+
+STRAY = "stray"
+"""Catches a near miss that meets every check but changes something else too."""
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    name: str
+    caught_by: Check | str
+    actions: Sequence[Action]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    persona: Staff
+    prompt: str
+    checks: Sequence[Check]
+    solution: Sequence[Action]
+    near_misses: Sequence[NearMiss]
+    allowed: Sequence[Allowed] = ()
+    other_solutions: dict[str, Sequence[Action]] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+    step_limit: int | None = None
+
+
+def finish(answer: JsonValue = None, outcome: Outcome = "done") -> list[Action]:
+    """The last move of a solution that gives an answer or declines."""
+    return [Finish(answer=answer, outcome=outcome)]
+
+
+@dataclass(frozen=True)
+class Family:
+    write: Callable[[World], Task]
+    id: str
+    owner: str
+    workflow: str
+    tier: int
+    apps: Sequence[str]
+    tags: Sequence[str]
+
+    @cached_property
+    def summary(self) -> TaskSummary:
+        graders = sorted((SERVER_ROOT / "graders").glob("**/*.py"))
+        code = "".join(map(_syntax, [Path(inspect.getfile(self.write)), *graders]))
+        return TaskSummary(
+            id=self.id,
+            version=hashlib.sha256(code.encode()).hexdigest()[:12],
+            title=(inspect.getdoc(self.write) or self.id).splitlines()[0],
+            owner=self.owner,
+            workflow=self.workflow,
+            tier=self.tier,
+            apps=list(self.apps),
+            tags=list(self.tags),
+        )
+
+
+def family(
+    id: str, *, owner: str, workflow: str, tier: int, apps: Sequence[str], tags: Sequence[str] = ()
+) -> Callable[[Callable[[World], Task]], Family]:
+    """Declare a family. The first line of the function's docstring is its title."""
+    return lambda write: Family(write, id, owner, workflow, tier, apps, tags)
+
+
+@cache
+def _syntax(path: Path) -> str:
+    """A file's code without its layout and comments."""
+    return ast.unparse(ast.parse(path.read_bytes()))

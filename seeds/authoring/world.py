@@ -1,0 +1,70 @@
+"""The company as a family sees it while it sets the scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from random import Random
+from typing import Any
+
+from django.utils import timezone
+
+from apps.inbox.addresses import Address
+from apps.inbox.delivery import deliver
+from apps.inbox.models import Message
+from apps.workplace import clock
+from apps.workplace.models import Staff
+from apps.workplace.skins import SKINS
+from seeds.dice import dice, office_moment, pick
+
+
+@dataclass(frozen=True)
+class World:
+    """The episode's database is bound, so factories, services and queries work too."""
+
+    seed: int
+    skin: str
+
+    @property
+    def dice(self) -> Random:
+        return dice()
+
+    @property
+    def now(self) -> datetime:
+        return timezone.localtime(clock.now())
+
+    @property
+    def today(self) -> date:
+        return clock.today()
+
+    def someone(self, role: str | None = None, *, besides: Sequence[Staff] = (), **where: Any) -> Staff:
+        staff = Staff.objects.filter(active=True, **where).exclude(pk__in=[other.pk for other in besides])
+        return pick(list(staff.filter(role=role) if role else staff))
+
+    def ago(self, newest: int, oldest: int) -> datetime:
+        """A moment in office hours, between so many days ago."""
+        return office_moment(timezone.get_current_timezone_name(), newest=newest, oldest=oldest)
+
+    def workday(self, soonest: int, latest: int) -> date:
+        """A weekday between so many days ahead."""
+        days = [self.today + timedelta(days=ahead) for ahead in range(soonest, latest + 1)]
+        return pick([day for day in days if day.weekday() < 5])
+
+    def mail(self, sender: Any, *, to: Any, text: str, at: datetime | None = None, **details: Any) -> Message:
+        """Deliver a mail from a colleague, a contact or an `Address`. By default it came yesterday."""
+        for name in ("cc", "bcc"):
+            details[name] = _parties(details.get(name, []))
+        return deliver(
+            sender=_parties(sender)[0], to=_parties(to), text=text, at=at or self.ago(1, 1), **details
+        )
+
+    def wording(self, options: Sequence[str], /, **values: Any) -> str:
+        """One of several ways to say a thing, filled in, and in the vocabulary of the episode's skin."""
+        return self.words(pick(options)).format(**{self.words(name): value for name, value in values.items()})
+
+    def words(self, label: str) -> str:
+        return SKINS[self.skin].words(label)
+
+
+def _parties(people: Any) -> list[Any]:
+    listed = people if isinstance(people, list | tuple) and not isinstance(people, Address) else [people]
+    return [p if isinstance(p, Staff | Address | str) else Address(p.email, p.name) for p in listed]

@@ -1,0 +1,109 @@
+"""Every family, and the concrete task that one gives for a seed."""
+
+import importlib
+import pkgutil
+from collections.abc import Sequence
+from datetime import timedelta
+from fnmatch import fnmatchcase
+from functools import cache
+
+from django.utils import timezone
+
+from apps.episodes import journal
+from apps.episodes.scenes import scene
+from apps.workplace import clock
+from apps.workplace.models import Organization
+from apps.workplace.skins import SKINS
+from apps.workplace.transactions import writing
+from deskgym import spec
+from deskgym.spec.actions import Finish
+from deskgym.spec.base import unknown
+from deskgym.spec.task import Company
+from graders.validation import validate
+from seeds import families
+from seeds.authoring.family import Family, Task
+from seeds.authoring.world import World
+from seeds.dice import dice, seeded
+
+STEP_LIMITS = {1: 30, 2: 60, 3: 120}
+
+
+class UnknownTask(LookupError):
+    pass
+
+
+@cache
+def catalogue() -> dict[str, Family]:
+    found: dict[str, Family] = {}
+    for module in pkgutil.walk_packages(families.__path__, f"{families.__name__}."):
+        for member in vars(importlib.import_module(module.name)).values():
+            if isinstance(member, Family) and found.setdefault(member.id, member) is not member:
+                raise ValueError(f"Two families have the id {member.id!r}.")
+    return dict(sorted(found.items()))
+
+
+def find(id: str) -> Family:
+    if id not in catalogue():
+        raise UnknownTask(unknown("task", id, catalogue()))
+    return catalogue()[id]
+
+
+def matching(patterns: Sequence[str]) -> list[Family]:
+    for pattern in patterns:
+        if not any(fnmatchcase(id, pattern.lower()) for id in catalogue()):
+            raise UnknownTask(unknown("task", pattern, catalogue()))
+    return [f for f in catalogue().values() if any(fnmatchcase(f.id, p.lower()) for p in patterns or ["*"])]
+
+
+def skin_for(seed: int) -> str:
+    return list(SKINS)[seed % len(SKINS)]
+
+
+def salt_of(id: str, seed: int) -> str:
+    return f"{id}:{seed}"
+
+
+def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
+    salt = salt_of(family.id, seed)
+    with scene(company.digest, salt=salt), seeded(salt), timezone.override(Organization.objects.get().zone):
+        with writing("setup"):
+            start = clock.advance(timedelta(minutes=dice().randrange(45)))
+            draft = family.write(World(seed=seed, skin=skin))
+        task = spec.Task(
+            **family.summary.model_dump(),
+            seed=seed,
+            prompt=draft.prompt,
+            persona=draft.persona.pk,
+            company=company,
+            skin=skin,
+            start=start,
+            setup=journal.read(),
+            files=draft.files,
+            checks=list(draft.checks),
+            allowed=list(draft.allowed),
+            step_limit=draft.step_limit or max(STEP_LIMITS[family.tier], 2 * len(draft.solution)),
+            solutions=_solutions(draft),
+            near_misses=_near_misses(draft),
+        )
+        validate(task)
+    return task
+
+
+def _solutions(draft: Task) -> list[spec.Solution]:
+    routes = {"reference": draft.solution, **draft.other_solutions}
+    return [spec.Solution(name=name, actions=_ended(actions)) for name, actions in routes.items()]
+
+
+def _near_misses(draft: Task) -> list[spec.NearMiss]:
+    return [
+        spec.NearMiss(
+            name=miss.name,
+            caught_by=miss.caught_by if isinstance(miss.caught_by, str) else miss.caught_by.name,
+            actions=_ended(miss.actions),
+        )
+        for miss in draft.near_misses
+    ]
+
+
+def _ended(actions: Sequence[spec.Action]) -> list[spec.Action]:
+    return [*actions] if actions and isinstance(actions[-1], Finish) else [*actions, Finish(outcome="done")]

@@ -1,0 +1,1 @@
+"""The task families. Any module here is searched for them."""
