@@ -31,13 +31,20 @@ class LoopThread:
             future.cancel()
             raise
 
-    def close(self) -> None:
+    def close(self, last: Coroutine[Any, Any, None] | None = None) -> None:
+        """Run `last`, and stop. Closing again does nothing."""
         if self.closed:
+            if last:
+                last.close()
             return
-        self.run(_cancel_the_rest())
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        try:
+            if last:
+                self.run(last)
+        finally:
+            self.run(_cancel_the_rest())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
 
 
 async def _cancel_the_rest() -> None:

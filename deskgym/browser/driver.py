@@ -71,9 +71,7 @@ class Driver:
         return Window(self._loop, self._loop.run(opening), observe)
 
     def close(self) -> None:
-        if not self._loop.closed:
-            self._loop.run(self._chromium.close())
-            self._loop.close()
+        self._loop.close(last=self._chromium.close())
 
     def __enter__(self) -> Self:
         return self

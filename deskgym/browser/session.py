@@ -150,6 +150,8 @@ class Session:
                 tab.page.aria_snapshot(mode="ai", timeout=0) if sight in ("tree", "both") else _nothing(),
                 tab.screenshot() if sight in ("screenshot", "both") else _nothing(),
             )
+        # Text that a script has cut in the middle of a character can't be stored.
+        tree = tree and tree.encode(errors="replace").decode()
         return Observation(url=self.url, tree=tree, screenshot=screenshot, error=error)
 
     async def close(self) -> None:

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test e2e lint
+
+setup: .venv/.installed
+	@$(BIN)/deskgym doctor --fix
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "deskgym needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+demo: setup
+	@$(BIN)/deskgym demo
+	@printf '\nTo put deskgym on your PATH: . $(BIN)/activate\n'
+
+test: setup
+	$(BIN)/pytest tests --numprocesses 2
+
+e2e: setup
+	$(BIN)/pytest e2e
+
+lint: .venv/.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports

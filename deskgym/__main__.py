@@ -1,0 +1,3 @@
+from deskgym.cli import main
+
+main()

@@ -1,0 +1,25 @@
+"""The agents that `deskgym run --agent` can name."""
+
+from deskgym.agents.base import Agent
+from deskgym.agents.builtin import Idle, Random, Reference
+from deskgym.agents.command import Command
+from deskgym.agents.function import Function
+from deskgym.errors import BadInput
+from deskgym.spec.base import unknown
+
+_BUILT_IN: dict[str, type[Agent]] = {"reference": Reference, "idle": Idle, "random": Random}
+_FORMS = [*_BUILT_IN, "openai:MODEL", "module:callable", "cmd:COMMAND"]
+
+
+def load(name: str, *, screenshots: bool = False) -> Agent:
+    kind, colon, rest = name.partition(":")
+    if name in _BUILT_IN:
+        return _BUILT_IN[name]()
+    if not (kind and colon and rest.strip()):
+        raise BadInput(f"{unknown('agent', name, _FORMS)} The choices are {', '.join(_FORMS)}.")
+    if kind == "openai":
+        # The client takes most of a second to import.
+        from deskgym.agents.chat import Chat
+
+        return Chat(rest, screenshots=screenshots)
+    return Command(rest) if kind == "cmd" else Function(kind, rest)

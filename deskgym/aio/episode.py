@@ -1,0 +1,228 @@
+"""One episode: our browser if it is wanted, the record of each step, and the verdict."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+from urllib.parse import urlencode
+
+from deskgym.aio.opening import Opening
+from deskgym.aio.storable import storable
+from deskgym.browser.chromium import Chromium
+from deskgym.browser.origin import context_options, path_of, require_world
+from deskgym.browser.session import Session, Sight
+from deskgym.client.api import Api, checked, route
+from deskgym.client.leases import Leases
+from deskgym.errors import DeskgymError, EpisodeEnded, Outage
+from deskgym.spec import control
+from deskgym.spec.actions import MAX_TEXT, Finish, Observation, Outcome, Wait, parse_action
+from deskgym.spec.control import EpisodeInfo, NewStep, StepReceipt, Usage
+from deskgym.spec.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Step:
+    """For the trainer. Show the agent `observation` alone."""
+
+    observation: Observation
+    reward: float | None
+    done: bool
+    verdict: Verdict | None = None
+
+
+@dataclass
+class Shared:
+    """What the episodes of one gym have in common."""
+
+    api: Api
+    leases: Leases
+    chromium: Chromium = field(default_factory=Chromium)
+    live: set["Episode"] = field(default_factory=set)
+
+
+class Episode:
+    def __init__(self, shared: Shared, info: EpisodeInfo, sight: Sight, path: str | None = None) -> None:
+        self.id, self.task, self.version, self.seed = info.id, info.task, info.version, info.seed
+        self.prompt, self.files, self.step_limit = info.prompt, info.files, info.step_limit
+        self.url = f"{info.url}?{urlencode({'next': path})}" if path else info.url
+        self.steps = info.steps
+        self.verdict: Verdict | None = None
+        self._shared, self._api, self._info, self._sight = shared, shared.api, info, sight
+        self._session: Session | None = None
+        self._seen: Observation | None = None
+        self._busy = asyncio.Lock()
+        shared.live.add(self)
+        shared.leases.keep(info.id, info.lease)
+
+    @property
+    def done(self) -> bool:
+        return self.verdict is not None
+
+    @property
+    def context_options(self) -> dict[str, Any]:
+        """For your own Playwright: `browser.new_context(**episode.context_options)`."""
+        return context_options(self.url, self._info.zone, self._info.viewport)
+
+    async def observe(self) -> Observation:
+        """Look at the page. The first look starts our browser."""
+        async with self._live():
+            if self._session is None or self._seen is None:
+                return (await self._window())[1]
+            self._seen = await self._session.observe(self._sight)
+            return self._seen
+
+    async def step(self, action: object) -> Step:
+        """Do one action. A malformed or impossible one counts too, and is the observation's `error`."""
+        async with self._live():
+            try:
+                return await self._step(action)
+            except EpisodeEnded:
+                return await self._last_step(await self._ask_for_verdict())
+
+    async def _step(self, given: object) -> Step:
+        try:
+            action, error = parse_action(given), None
+        except ValueError as malformed:
+            action, error = None, str(storable(str(malformed)))
+        if isinstance(action, Finish):
+            await self._record(given, None)
+            return await self._last_step(await self._finish(action.answer, action.outcome))
+        session, _ = await self._window()
+        if isinstance(action, Wait):
+            await self._api.post(self._route("wait"), control.Waiting(minutes=action.minutes), control.Clock)
+        if action:
+            error = await session.act(action)
+        self._seen = await session.observe(self._sight, error)
+        return await self._record(given, self._seen)
+
+    async def record(self, action: object, screenshot: bytes | None = None, *, url: str = "") -> Step:
+        """Add a step that your own harness has played to the trace. It counts towards the step limit."""
+        seen = checked(Observation, url=url, screenshot=screenshot)
+        async with self._live():
+            try:
+                return await self._record(action, seen)
+            except EpisodeEnded:
+                return await self._last_step(await self._ask_for_verdict())
+
+    async def progress(self) -> control.Progress:
+        """Which checks hold just now. For the trainer, never for the agent."""
+        return await self._api.get(self._route("progress"), control.Progress)
+
+    async def trace(self) -> control.Trace:
+        return await self._api.get(self._route("trace"), control.Trace)
+
+    def fork(self) -> Opening["Episode"]:
+        """A second episode with this one's saved state and page. Unsaved input stays here."""
+        return Opening(self._fork())
+
+    async def _fork(self) -> "Episode":
+        async with self._live():
+            info = await self._api.post(self._route("fork"), None, EpisodeInfo)
+            path = path_of(self._session.url) if self._session else None
+            return Episode(self._shared, info, self._sight, path)
+
+    async def finish(
+        self,
+        answer: object = None,
+        outcome: Outcome | None = None,
+        *,
+        usage: Usage | None = None,
+        ending: Literal["agent", "time_limit"] = "agent",
+    ) -> Verdict:
+        """Grade the state reached. An episode that has ended keeps the verdict that it has."""
+        async with self._busy:
+            if self.verdict and (self.verdict.status == "errored" or not usage):
+                return self.verdict
+            try:
+                return await self._end(await self._finish(answer, outcome, usage, ending))
+            except Outage as outage:
+                return await self.abort(str(outage))
+
+    async def _finish(
+        self, answer: object, outcome: Outcome | None, usage: Usage | None = None, ending: str = "agent"
+    ) -> Verdict:
+        body = checked(
+            control.Finishing, answer=storable(answer), outcome=outcome, usage=usage or Usage(), ending=ending
+        )
+        if self._session:
+            # A page shows no sign that its background requests went nowhere.
+            await require_world(self.url)
+        return await self._api.post(self._route("finish"), body, Verdict)
+
+    async def abort(self, reason: str) -> Verdict:
+        """End as `errored`, with no reward: for failures that are not the agent's."""
+        if self.verdict:
+            return self.verdict
+        body = control.Aborting(reason=str(storable(str(reason), 2000)) or "Aborted.")
+        verdict = Verdict(
+            task=self.task, seed=self.seed, status="errored", passed=False, reward=None, error=body.reason
+        )
+        with suppress(DeskgymError):
+            verdict = await self._api.post(self._route("abort"), body, Verdict)
+        return await self._end(verdict)
+
+    async def close(self) -> None:
+        """An episode that is left unfinished is aborted."""
+        await self.abort("The episode was left unfinished.")
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def _route(self, *tail: str) -> str:
+        return route("episodes", self.id, *tail)
+
+    @asynccontextmanager
+    async def _live(self) -> AsyncIterator[None]:
+        async with self._busy:
+            if self.verdict:
+                raise EpisodeEnded(f"The episode {self.id} has ended.")
+            try:
+                yield
+            except Outage as outage:
+                await self.abort(str(outage))
+                raise
+
+    async def _window(self) -> tuple[Session, Observation]:
+        if self._session is None:
+            info, chromium = self._info, self._shared.chromium
+            session = await Session.open(
+                chromium, self.url, zone=info.zone, viewport=info.viewport, files=info.files
+            )
+            if self.verdict:
+                await session.close()
+                raise EpisodeEnded(f"The episode {self.id} has ended.")
+            self._session = session
+        if self._seen is None:
+            self._seen = await self._session.observe(self._sight)
+            await self._api.post(self._route("steps"), NewStep(observation=self._seen), StepReceipt)
+        return self._session, self._seen
+
+    async def _record(self, action: object, seen: Observation | None) -> Step:
+        # To the server, a step with no action is the first observation.
+        body = NewStep(action="null" if action is None else storable(action, 3 * MAX_TEXT), observation=seen)
+        receipt = await self._api.post(self._route("steps"), body, StepReceipt)
+        self.steps = receipt.steps
+        if receipt.verdict:
+            await self._end(receipt.verdict)
+        return Step(seen or Observation(url=""), receipt.reward, self.done, self.verdict)
+
+    async def _ask_for_verdict(self) -> Verdict:
+        """The server has ended the episode by itself, at a limit or on expiry."""
+        return await self._api.post(self._route("finish"), control.Finishing(), Verdict)
+
+    async def _last_step(self, verdict: Verdict) -> Step:
+        await self._end(verdict)
+        return Step(self._seen or Observation(url=""), verdict.reward, True, verdict)
+
+    async def _end(self, verdict: Verdict) -> Verdict:
+        self.verdict = verdict
+        self._shared.leases.drop(self.id)
+        self._shared.live.discard(self)
+        session, self._session = self._session, None
+        if session:
+            await asyncio.shield(session.close())
+        return verdict

@@ -1,0 +1,111 @@
+"""A connection to one server, with one browser for all its episodes."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self, TypedDict, Unpack, get_args
+
+from deskgym.aio.episode import Episode, Shared
+from deskgym.aio.opening import Opening
+from deskgym.browser.session import Sight
+from deskgym.client.api import Api, checked, route
+from deskgym.client.embedded import EmbeddedServer
+from deskgym.client.leases import Leases
+from deskgym.errors import BadInput
+from deskgym.spec.base import unknown
+from deskgym.spec.control import EpisodeInfo, NewEpisode, NewRun, Run, Viewport
+from deskgym.spec.task import Task, TaskSummary
+
+_LEASE_SECONDS = 600
+
+
+class EpisodeOptions(TypedDict, total=False):
+    observe: Sight
+    checkpoint: str
+    run: str | None
+    mode: str
+    reward: str
+    company: str | None
+    skin: str | None
+    viewport: Viewport | tuple[int, int] | Mapping[str, int]
+    step_limit: int | None
+    lease: int
+
+
+class Gym:
+    def __init__(self, api: Api, token: str, server: EmbeddedServer | None = None) -> None:
+        self.url, self.token = api.url, token
+        self._api, self._server = api, server
+        self._shared = Shared(api, Leases(api))
+
+    async def tasks(self, *patterns: str) -> list[TaskSummary]:
+        """The tasks whose ids match any pattern, such as `crm.*`. No pattern gives all."""
+        return await self._api.get("tasks", list[TaskSummary], pattern=list(patterns))
+
+    async def task(self, task: str, seed: int = 0, *, skin: str | None = None) -> Task:
+        """One seed's whole task, with its checks and solutions. Never show it to an agent."""
+        query = {"seed": seed} | ({"skin": skin} if skin else {})
+        return await self._api.get(route("tasks", task), Task, builds=True, **query)
+
+    async def run(self, agent: str, checkpoint: str = "") -> str:
+        """Begin a run, and give the id that its episodes pass as `run`."""
+        return (await self._api.post("runs", checked(NewRun, agent=agent, checkpoint=checkpoint), Run)).id
+
+    def episode(self, task: str, seed: int = 0, **options: Unpack[EpisodeOptions]) -> Opening[Episode]:
+        return Opening(self._episode(task, seed, options))
+
+    async def _episode(self, task: str, seed: int, options: EpisodeOptions) -> Episode:
+        sight = options.pop("observe", "both")
+        if sight not in get_args(Sight):
+            raise BadInput(unknown("observation", sight, get_args(Sight)))
+        if isinstance(size := options.get("viewport"), tuple | list):
+            options["viewport"] = dict(zip(("width", "height"), size, strict=False))
+        options.setdefault("lease", _LEASE_SECONDS)
+        request = checked(NewEpisode, task=task, seed=seed, **options)
+        info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
+        return Episode(self._shared, info, sight)
+
+    async def close(self) -> None:
+        """Abort unfinished episodes, and stop the browser and any server that `launch` started."""
+        try:
+            await asyncio.gather(*(episode.close() for episode in list(self._shared.live)))
+        finally:
+            self._shared.leases.close()
+            server, self._server = self._server, None
+            await asyncio.gather(
+                self._shared.chromium.close(), self._api.close(), *([server.stop()] if server else [])
+            )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+
+def launch(*, home: str | Path | None = None) -> Opening[Gym]:
+    """Start a server of our own on free loopback ports. It never outlives this process."""
+    return Opening(_launch(Path(home).expanduser().resolve() if home else None))
+
+
+async def _launch(home: Path | None) -> Gym:
+    server = await EmbeddedServer.start(home=home)
+    return Gym(Api(server.control_url, server.token), server.token, server)
+
+
+def connect(url: str | None = None, token: str | None = None) -> Opening[Gym]:
+    """Use a running server's control port. The defaults are `DESKGYM_URL` and `DESKGYM_TOKEN`."""
+    return Opening(_connect(url or os.environ.get("DESKGYM_URL"), token or os.environ.get("DESKGYM_TOKEN")))
+
+
+async def _connect(url: str | None, token: str | None) -> Gym:
+    if not url or not token:
+        raise BadInput("A running server needs a URL and a token: set DESKGYM_URL and DESKGYM_TOKEN.")
+    gym = Gym(Api(url, token), token)
+    try:
+        await gym.tasks()
+    except BaseException:
+        await gym.close()
+        raise
+    return gym

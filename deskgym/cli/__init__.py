@@ -1,0 +1,42 @@
+"""The `deskgym` command. Each command imports the SDK when it runs, so that `--help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from deskgym.cli import bench, demo, doctor, episode, output, run, serve, tasks
+from deskgym.errors import DeskgymError, Outage
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (demo.demo, doctor.doctor, serve.serve, run.run, bench.bench):
+    app.command()(command)
+app.add_typer(tasks.app, name="tasks")
+app.add_typer(episode.app, name="episode")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"deskgym {version('deskgym')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Train and measure browser agents in a CRM, inbox and calendar workplace. Start with: deskgym demo"""
+
+
+def main() -> None:
+    try:
+        app(prog_name="deskgym")
+    except DeskgymError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        if "--json" in sys.argv:
+            output.document({"error": str(error)})
+        sys.exit(output.ERRORED if isinstance(error, Outage) else output.BAD_INPUT)

@@ -1,0 +1,40 @@
+"""Reads `--seeds` and `--shard`, and checks output files before any episode is played."""
+
+import os
+import re
+from pathlib import Path
+
+from deskgym.errors import BadInput
+
+MAX_EPISODES = 100_000
+
+
+def seeds(given: str) -> list[int]:
+    """`3`, `0-4` or `0-4,9`."""
+    chosen: list[int] = []
+    for part in given.split(","):
+        span = re.fullmatch(r"\s*([0-9]{1,10})(?:-([0-9]{1,10}))?\s*", part)
+        if not span or not int(span[1]) <= int(span[2] or span[1]) < 2**31:
+            raise BadInput(f"--seeds takes numbers below 2^31 and ranges, such as 0-4,9, not {part[:40]!r}.")
+        numbers = range(int(span[1]), int(span[2] or span[1]) + 1)
+        if len(chosen) + len(numbers) > MAX_EPISODES:
+            raise BadInput(f"--seeds takes at most {MAX_EPISODES:,} seeds.")
+        chosen += numbers
+    return list(dict.fromkeys(chosen))
+
+
+def shard(given: str) -> slice:
+    """`2/4` is every fourth episode, from the second."""
+    parts = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", given)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise BadInput(f"--shard counts from 1, such as 1/4 to 4/4, not {given[:40]!r}.")
+    return slice(int(parts[1]) - 1, None, int(parts[2]))
+
+
+def require_writable(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path} can't be written: {error.strerror}.") from None
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise BadInput(f"{path} can't be written: it is a folder, or not yours.")

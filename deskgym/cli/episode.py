@@ -1,0 +1,70 @@
+"""`deskgym episode`: one episode, played by a person or by any browser."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from deskgym.cli import output
+
+app = typer.Typer(no_args_is_help=True, help="Play one episode yourself, in any browser.")
+
+
+class Outcome(StrEnum):
+    done = "done"
+    declined = "declined"
+    could_not = "could_not"
+
+
+@app.command()
+def start(
+    task_id: Annotated[str, typer.Argument(metavar="ID")],
+    seed: output.Seed = 0,
+    as_json: output.AsJson = False,
+) -> None:
+    """Print an episode's prompt and URL. It expires after an hour without use."""
+    from deskgym.cli import lifetime
+    from deskgym.client.api import checked
+    from deskgym.spec.control import EpisodeInfo, NewEpisode
+
+    request = checked(NewEpisode, task=task_id, seed=seed)
+
+    async def begin() -> EpisodeInfo:
+        async with lifetime.control(until="idle") as api:
+            return await api.post("episodes", request, EpisodeInfo, builds=True)
+
+    info = lifetime.complete(begin())
+    if as_json:
+        output.document({"id": info.id, "prompt": info.prompt, "url": info.url})
+        return
+    output.stdout.print(f"{info.task}  seed {info.seed}", style="bold")
+    output.stdout.print(f"\n{info.prompt}\n\nOpen   {info.url}\nGrade  deskgym episode finish {info.id}")
+    output.stdout.print("       Add --answer TEXT if the task asks a question.", style="dim")
+
+
+@app.command()
+def finish(
+    episode: Annotated[str, typer.Argument(metavar="EPISODE")],
+    answer: Annotated[str | None, typer.Option(help="The answer, if the task asks a question.")] = None,
+    outcome: Annotated[Outcome | None, typer.Option(help="How you say that it went.")] = None,
+    as_json: output.AsJson = False,
+) -> None:
+    """Grade an episode, and print its verdict."""
+    from deskgym.cli import lifetime
+    from deskgym.client.api import checked, route
+    from deskgym.spec.control import Finishing
+    from deskgym.spec.verdict import Verdict
+
+    request = checked(Finishing, answer=answer, outcome=outcome and outcome.value)
+
+    async def grade() -> Verdict:
+        async with lifetime.control() as api:
+            return await api.post(route("episodes", episode, "finish"), request, Verdict)
+
+    verdict = lifetime.complete(grade())
+    if as_json:
+        output.document(verdict.model_dump(mode="json"))
+    else:
+        output.stdout.print(output.verdict_text(verdict, verdict.lines()))
+    if verdict.status == "errored":
+        raise typer.Exit(output.ERRORED)

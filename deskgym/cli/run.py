@@ -1,0 +1,95 @@
+"""`deskgym run`."""
+
+import sys
+from contextlib import redirect_stdout
+from enum import StrEnum
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from deskgym.cli import choices, output
+from deskgym.cli.tasks import Patterns
+from deskgym.errors import BadInput
+
+if TYPE_CHECKING:
+    from deskgym.runs.results import Results
+
+_AGENTS = "reference, idle, random, openai:MODEL, module:callable or cmd:COMMAND."
+_EXPLAINED = 20
+
+
+class Mode(StrEnum):
+    browser = "browser"
+
+
+class Observe(StrEnum):
+    tree = "tree"
+    screenshot = "screenshot"
+    both = "both"
+
+
+def run(
+    patterns: Patterns = None,
+    *,
+    agent: Annotated[str, Option(help=_AGENTS)],
+    seeds: Annotated[str, Option(help="Such as 3, 0-4 or 0-4,9.")] = "0",
+    rollouts: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
+    concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
+    mode: Annotated[Mode, Option(help="How the agent reaches the workplace.")] = Mode.browser,
+    observe: Annotated[Observe | None, Option(help="What the agent is shown of each page.")] = None,
+    checkpoint: Annotated[str, Option(help="A name for the model under test.")] = "",
+    timeout: Annotated[float, Option(help="Seconds until an episode is graded as it stands.")] = 600,
+    retries: Annotated[int, Option(min=0, max=100, help="Further tries for an errored episode.")] = 0,
+    shard: Annotated[str, Option(help="This machine's part of the episodes, such as 1/4.")] = "1/1",
+    min_pass_rate: Annotated[float | None, Option(help="Exit with 1 below this, from 0 to 1.")] = None,
+    junit: Annotated[Path | None, Option(help="Write JUnit XML here.")] = None,
+    report: Annotated[Path | None, Option(help="Write an HTML report here.")] = None,
+    as_json: output.AsJson = False,
+) -> None:
+    """Play tasks with an agent, and grade them."""
+    from deskgym import agents, terminal
+    from deskgym.cli import lifetime, playing
+    from deskgym.runs.runner import Job, Settings
+
+    numbers, part = choices.seeds(seeds), choices.shard(shard)
+    if not 0 < timeout < 1e7:
+        raise BadInput("--timeout takes a number of seconds above 0 and below 10,000,000.")
+    if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
+        raise BadInput("--min-pass-rate takes a number from 0 to 1, such as 0.9.")
+    for path in filter(None, (junit, report)):
+        choices.require_writable(path)
+    with redirect_stdout(sys.stderr):
+        player = agents.load(agent, screenshots=observe in (Observe.screenshot, Observe.both))
+    sight: Any = observe.value if observe else "both" if report else player.sight
+    settings = Settings(concurrency, timeout, retries, sight, keep_traces=bool(report))
+
+    async def play() -> "Results":
+        try:
+            async with lifetime.gym() as gym:
+                tasks = await gym.tasks(*patterns or [])
+                if len(tasks) * len(numbers) * rollouts > choices.MAX_EPISODES:
+                    raise BadInput(f"A run holds at most {choices.MAX_EPISODES:,} episodes.")
+                every = product(tasks, numbers, range(rollouts))
+                jobs = [Job(task, seed, player, rollout) for task, seed, rollout in every]
+                return await playing.play(gym, jobs[part], settings, agent, checkpoint)
+        finally:
+            await player.close()
+
+    results = lifetime.complete(play())
+    playing.write_files(results, report_file=report, junit_file=junit)
+    console = terminal.stderr if as_json else output.stdout
+    unpassed = [result for result in results.episodes if not result.verdict.passed]
+    for result in unpassed[:_EXPLAINED]:
+        console.print("", output.verdict_text(result.verdict, result.lines()), sep="\n")
+    if len(unpassed) > _EXPLAINED:
+        console.print(f"\nAnd {len(unpassed) - _EXPLAINED} more. --report and --junit explain them all.")
+    console.print(f"\n{playing.summary(results)}", style="bold")
+    if as_json:
+        output.document(results.as_json())
+    playing.exit_if_incomplete(results)
+    if min_pass_rate is not None and results.pass_rate is not None and results.pass_rate < min_pass_rate:
+        terminal.stderr.print(f"The pass rate is below {min_pass_rate:g}.")
+        raise typer.Exit(output.BELOW_THRESHOLD)

@@ -1,0 +1,1 @@
+"""Reaches a server: starts one, calls its control API, and keeps episodes' leases."""

@@ -1,0 +1,1 @@
+"""Plays many episodes with one agent, and reports on them."""

@@ -1,0 +1,132 @@
+"""Plays episodes side by side, under a time limit, and tries again after an outage."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from deskgym.agents.base import Agent, Attempt
+from deskgym.aio import Episode, Gym
+from deskgym.browser.session import Sight
+from deskgym.errors import BadInput, DeskgymError, EpisodeEnded, Outage
+from deskgym.runs.results import Result, Results
+from deskgym.spec.control import TraceStep
+from deskgym.spec.task import TaskSummary
+from deskgym.spec.verdict import Verdict
+
+REPORT_SCREENSHOTS = 400
+
+
+@dataclass(frozen=True)
+class Job:
+    task: TaskSummary
+    seed: int
+    agent: Agent
+    rollout: int = 0
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    concurrency: int = 1
+    seconds: float = 600
+    retries: int = 0
+    sight: Sight = "tree"
+    keep_traces: bool = False
+
+
+class Runner:
+    def __init__(self, gym: Gym, results: Results, settings: Settings) -> None:
+        self._gym, self._results, self._settings = gym, results, settings
+
+    async def play(self, jobs: Sequence[Job], finished: Callable[[Result], None]) -> None:
+        """Results are added as they come, so a cancelled run keeps them. They end in the jobs' order."""
+        waiting = iter(enumerate(jobs))
+        by_place: dict[int, Result] = {}
+        screenshots = REPORT_SCREENSHOTS // max(len(jobs), 1)
+
+        async def work() -> None:
+            for place, job in waiting:
+                for _ in range(1 + self._settings.retries):
+                    result = await self._play(job, screenshots or int(place < REPORT_SCREENSHOTS))
+                    if result.verdict.status != "errored":
+                        break
+                by_place[place] = result
+                self._results.episodes.append(result)
+                finished(result)
+
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(min(self._settings.concurrency, len(jobs))):
+                    workers.create_task(work())
+        except* BadInput as refusals:
+            raise refusals.exceptions[0] from None
+        finally:
+            self._results.episodes[:] = [by_place[place] for place in sorted(by_place)]
+
+    async def _play(self, job: Job, screenshots: int) -> Result:
+        task, results = job.task, self._results
+        try:
+            episode = await self._gym.episode(
+                task.id,
+                job.seed,
+                run=results.run,
+                checkpoint=results.checkpoint,
+                observe=self._settings.sight,
+            )
+        except Outage as outage:
+            verdict = Verdict(
+                task=task.id, seed=job.seed, status="errored", passed=False, reward=None, error=str(outage)
+            )
+            return Result(None, task.version, job.rollout, verdict, label=job.label)
+        began = time.monotonic()
+        attempt = Attempt(self._gym, episode, job.rollout, self._settings.seconds)
+        async with episode:
+            verdict = await _verdict(job.agent, attempt)
+        return Result(
+            episode.id,
+            episode.version,
+            job.rollout,
+            verdict,
+            prompt=episode.prompt,
+            steps=episode.steps,
+            seconds=time.monotonic() - began,
+            usage=attempt.usage,
+            note=attempt.note,
+            label=job.label,
+            trace=await _trace(episode, screenshots) if self._settings.keep_traces else [],
+        )
+
+
+async def _verdict(agent: Agent, attempt: Attempt) -> Verdict:
+    episode = attempt.episode
+    try:
+        if agent.uses_our_browser:
+            await episode.observe()
+        async with asyncio.timeout(attempt.seconds):
+            finish = await agent.play(attempt)
+        if not episode.done:
+            await episode.record(finish)
+    except TimeoutError:
+        attempt.note = f"The time limit of {attempt.seconds:g} seconds was reached."
+        return await episode.finish(usage=attempt.usage, ending="time_limit")
+    except EpisodeEnded:
+        return await episode.finish(usage=attempt.usage)
+    except DeskgymError as error:
+        return await episode.abort(str(error))
+    return await episode.finish(finish.answer, finish.outcome, usage=attempt.usage)
+
+
+async def _trace(episode: Episode, screenshots: int) -> list[TraceStep]:
+    """The steps without their trees, and with the last few screenshots only."""
+    kept: list[TraceStep] = []
+    with suppress(DeskgymError):
+        for step in reversed((await episode.trace()).steps):
+            seen = step.observation
+            if seen:
+                picture = seen.screenshot if screenshots > 0 else None
+                screenshots -= bool(picture)
+                seen = seen.model_copy(update={"tree": None, "screenshot": picture})
+            kept.append(step.model_copy(update={"observation": seen}))
+    return kept[::-1]
