@@ -11,7 +11,6 @@ from contextlib import suppress
 import psutil
 
 from deskgym.agents.base import Agent, Attempt, as_finish
-from deskgym.browser.origin import require_world
 from deskgym.errors import AgentError, BadInput
 from deskgym.spec.actions import Finish
 
@@ -53,7 +52,6 @@ class Command(Agent):
 
     async def play(self, attempt: Attempt) -> Finish:
         output = await self._run(json.dumps({"prompt": attempt.episode.prompt, "url": attempt.episode.url}))
-        await require_world(attempt.episode.url)
         text = output.decode(errors="replace").strip()
         with suppress(ValueError, RecursionError):
             if text.startswith(("{", "[", '"')) or text == "null":

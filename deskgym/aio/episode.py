@@ -98,7 +98,7 @@ class Episode:
 
     async def record(self, action: object, screenshot: bytes | None = None, *, url: str = "") -> Step:
         """Add a step that your own harness has played to the trace. It counts towards the step limit."""
-        seen = checked(Observation, url=url, screenshot=screenshot)
+        seen = checked(Observation, url=url, screenshot=screenshot) if url or screenshot else None
         async with self._live():
             try:
                 return await self._record(action, seen)

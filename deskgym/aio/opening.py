@@ -19,7 +19,7 @@ class Opening(Coroutine[Any, Any, T], Generic[T]):
     def send(self, value: Any) -> Any:
         return self._work.send(value)
 
-    def throw(self, *error: Any) -> Any:  # type: ignore[override]
+    def throw(self, *error: Any) -> Any:
         return self._work.throw(*error)
 
     def close(self) -> None:

@@ -1,10 +1,10 @@
 """The control API over HTTP. Every refusal and failure becomes one of our errors."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import quote
 
 import httpx
@@ -21,7 +21,7 @@ D = TypeVar("D", bound=Document)
 _TIMEOUT = httpx.Timeout(120, connect=10)
 _BUILD_TIMEOUT = httpx.Timeout(900, connect=10)
 _POLL_SECONDS = 0.5
-_reader = cache(TypeAdapter)
+_reader: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def checked(kind: type[D], **fields: object) -> D:
@@ -67,7 +67,7 @@ class Api:
         """`builds` marks a call that may have to wait while a company is built."""
         return await self._call("POST", path, reply, builds, content=body.model_dump_json() if body else "{}")
 
-    async def _call(self, method: str, path: str, reply: Any, builds: bool, **request: Any) -> Any:
+    async def _call(self, method: str, path: str, reply: type[T], builds: bool, **request: Any) -> T:
         try:
             if builds:
                 async with self._showing_builds():
@@ -80,7 +80,7 @@ class Api:
         if not response.is_success:
             raise self._refusal(response)
         try:
-            return _reader(reply).validate_json(response.content)
+            return cast(T, _reader(reply).validate_json(response.content))
         except ValidationError as error:
             raise ServerError(f"{self.url} is no deskgym of this version: {in_words(error)}") from None
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 
 from deskgym.agents.base import Agent, Attempt
 from deskgym.aio import Episode, Gym
+from deskgym.browser.origin import require_world
 from deskgym.browser.session import Sight
 from deskgym.errors import BadInput, DeskgymError, EpisodeEnded, Outage
 from deskgym.runs.results import Result, Results
+from deskgym.spec.actions import Finish
 from deskgym.spec.control import TraceStep
 from deskgym.spec.task import TaskSummary
 from deskgym.spec.verdict import Verdict
@@ -102,20 +104,28 @@ class Runner:
 async def _verdict(agent: Agent, attempt: Attempt) -> Verdict:
     episode = attempt.episode
     try:
-        if agent.uses_our_browser:
-            await episode.observe()
-        async with asyncio.timeout(attempt.seconds):
-            finish = await agent.play(attempt)
-        if not episode.done:
-            await episode.record(finish)
-    except TimeoutError:
-        attempt.note = f"The time limit of {attempt.seconds:g} seconds was reached."
-        return await episode.finish(usage=attempt.usage, ending="time_limit")
+        finish = await _within_time(agent, attempt)
+        if not agent.uses_our_browser:
+            # Another browser would have met a dead workplace without our knowing.
+            await require_world(episode.url)
+        if finish is None:
+            attempt.note = f"The time limit of {attempt.seconds:g} seconds was reached."
+            return await episode.finish(usage=attempt.usage, ending="time_limit")
+        await episode.record(finish)
     except EpisodeEnded:
         return await episode.finish(usage=attempt.usage)
     except DeskgymError as error:
         return await episode.abort(str(error))
     return await episode.finish(finish.answer, finish.outcome, usage=attempt.usage)
+
+
+async def _within_time(agent: Agent, attempt: Attempt) -> Finish | None:
+    if agent.uses_our_browser:
+        await attempt.episode.observe()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(attempt.seconds):
+            return await agent.play(attempt)
+    return None
 
 
 async def _trace(episode: Episode, screenshots: int) -> list[TraceStep]:

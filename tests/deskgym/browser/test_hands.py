@@ -129,7 +129,7 @@ def test_a_copy_button_fills_the_windows_clipboard(show):
 
 
 def test_scroll_moves_the_pane_under_the_target_or_else_the_largest(show):
-    pane = '<div role=region aria-label={} style="width:{}px;height:200px;overflow:auto"><p style="height:999px">'
+    pane = "<div role=region aria-label={} style=width:{}px;height:200px;overflow:auto><p style=height:999px>"
     window = show(pane.format("Small", 100) + "</div>" + pane.format("Large", 400))
     window.play(Scroll(role="region", name="Small", dy=50), Scroll(dy=120))
     assert window.evaluate("[...document.querySelectorAll('div')].map(pane => pane.scrollTop)") == [50, 120]

@@ -36,8 +36,9 @@ def test_after_a_redirecting_form_the_observation_is_the_new_page(
 
 def test_a_debounce_a_delayed_swap_and_a_held_promise_are_waited_for(show, site):
     site.routes["/find"] = after(0.1, 200, body="Found")
-    window = show("""<input hx-get=/find hx-trigger="input delay:200ms" hx-target=p hx-swap="innerHTML swap:99ms">
-        <p></p><button onclick="settled.hold(new Promise(done => setTimeout(done, 600))
+    window = show("""<input hx-get=/find hx-trigger="input delay:200ms" hx-target=p
+        hx-swap="innerHTML swap:99ms"><p></p>
+        <button onclick="settled.hold(new Promise(done => setTimeout(done, 600))
         .then(() => this.innerText = 'Held'))">Go</button>""")
     assert "Found" in window.act(Fill(role="textbox", text="a")).tree
     assert "Held" in window.act(Click(role="button")).tree

@@ -7,7 +7,8 @@ from deskgym.spec.actions import Click
 PAGE = """<table><tr><td>Alderwick<td><button onclick="hit='first'">Edit</button>
 <tr><td>Birchall<td><button onclick="hit='second'">Edit</button></table>
 <button onclick="hit='page'">Save</button><button disabled>Send</button><input aria-label=Code readonly>
-<p style="position:relative"><button>Under</button><span role=alert style="position:absolute;inset:0">Toast</span>
+<p style="position:relative"><button>Under</button>
+<span role=alert style="position:absolute;inset:0">Toast</span>
 <p><button onclick="box.showModal()">Open</button><a href=/next>Next</a>
 <dialog id=box aria-label=Note><button onclick="hit='dialog'">Save</button></dialog>"""
 EDIT = {"type": "click", "role": "button", "name": "Edit"}

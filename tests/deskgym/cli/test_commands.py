@@ -1,0 +1,60 @@
+import json
+import signal
+
+import httpx
+
+import deskgym
+from deskgym.browser import Driver
+
+
+def test_tasks_are_listed_and_shown(cli, task):
+    listed = json.loads(cli("tasks", "list", "crm.*", "--json").stdout)
+    assert list(listed[0]) == ["id", "version", "owner", "workflow", "tier", "partition", "apps", "tags"]
+    assert task.id in cli("tasks", "list").stdout
+    assert task.checks[0].name in cli("tasks", "show", task.id).stdout
+
+
+def test_a_started_episode_outlives_the_command_until_it_is_finished(cli, task, solution, eventually):
+    started = json.loads(cli("episode", "start", task.id, "--json", DESKGYM_URL="").stdout)
+    assert (list(started), started["prompt"]) == (["id", "prompt", "url"], task.prompt)
+    try:
+        with Driver() as driver:
+            driver.open(started["url"], files=task.files).play(*solution)
+    finally:
+        finished = cli("episode", "finish", started["id"], DESKGYM_URL="")
+    assert finished.stdout.startswith(f"PASSED  {task.id}  seed 0")
+
+    def stopped():
+        try:
+            httpx.head(started["url"])
+        except httpx.TransportError:
+            return True
+
+    eventually(stopped)
+
+
+def test_serve_says_how_to_reach_it_and_stops_cleanly(cli, gone):
+    process = cli.start("serve", "--port", "0", "--control-port", "0", DESKGYM_TOKEN="")
+    lines = iter(process.stdout.readline, "Ctrl-C stops it.\n")
+    said = [line.strip() for _, line in zip(range(20), lines, strict=False)]
+    url, token = (line.partition("=")[2] for line in said if line.startswith("export"))
+    with deskgym.connect(url, token) as gym:
+        assert gym.tasks()
+    family = process.children(recursive=True)
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(60) == 0
+    gone(family)
+
+
+def test_a_taken_port_is_named(cli, site):
+    port = str(site.server.server_port)
+    done = cli("serve", "--port", port, "--control-port", "0")
+    assert done.returncode == 3
+    assert port in done.stderr
+
+
+def test_doctor_says_what_is_missing(cli):
+    assert cli("doctor").returncode == 0
+    done = cli("doctor", "--json", DESKGYM_BROWSER="no-such-browser")
+    assert done.returncode == 3
+    assert [check["name"] for check in json.loads(done.stdout)["checks"] if not check["ok"]] == ["Browser"]
