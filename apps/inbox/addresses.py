@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from email.utils import getaddresses
 
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
+
+from apps.workplace import parsing
 
 MAX_ADDRESS = 254
 MAX_NAME = 120
 MAX_TYPED = 20_000
-
-_ENTRY = re.compile(r'(?:"[^"]*"|<[^<>]*>|[^,;\r\n])+')
-_NAMED = re.compile(r"([^<>]*)<([^<>]*)>")
 
 
 @dataclass(frozen=True)
@@ -38,26 +37,18 @@ class Address:
     @property
     def valid(self) -> bool:
         try:
-            validate_email(self.address)
-        except ValidationError:
+            return parsing.parse_address(self.address) == self.address
+        except ValueError:
             return False
-        return len(self.address) <= MAX_ADDRESS and "." in self.domain
 
 
 def parse(typed: str) -> list[Address]:
     """Split a list of addresses. What is no address is kept, so that an error can name it."""
     if len(typed) > MAX_TYPED:
         raise ValidationError(f"The list of addresses is longer than {MAX_TYPED:,} characters.")
-    found: list[Address] = []
-    for entry in filter(None, map(str.strip, _ENTRY.findall(typed))):
-        if named := _NAMED.fullmatch(entry):
-            name = " ".join(named[1].strip(" \t\"'").split())
-            found.append(Address(_bare(named[2]), name[:MAX_NAME]))
-        elif all("@" in word for word in entry.split()):
-            found.extend(Address(_bare(word)) for word in entry.split())
-        else:
-            found.append(Address(entry))
-    return distinct(found)
+    names = {address: " ".join(name.split()) for name, address in getaddresses([typed])}
+    entries = parsing.split_addresses(typed)
+    return distinct(Address(entry, names.get(entry, "")[:MAX_NAME]) for entry in entries)
 
 
 def distinct(addresses: Iterable[Address], *, without: Iterable[str] = ()) -> list[Address]:
@@ -69,7 +60,3 @@ def distinct(addresses: Iterable[Address], *, without: Iterable[str] = ()) -> li
             seen.add(each.address)
             kept.append(each)
     return kept
-
-
-def _bare(address: str) -> str:
-    return address.strip().lower().removeprefix("mailto:")

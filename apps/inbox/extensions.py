@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from apps.inbox.models import Message
-from apps.workplace.models import Staff
+from apps.workplace.models import Record, Staff
 from apps.workplace.requests import DeskRequest
 
 
@@ -46,3 +46,6 @@ actions: list[Callable[[Staff, Message], Iterable[Action]]] = []
 
 listeners: list[Callable[[Message], None]] = []
 """Told of each message once it has been delivered, in the same transaction."""
+
+correspondents: list[Callable[[Record], Iterable[str]]] = []
+"""Besides its own `email`, the addresses whose mail is on a record's timeline: the main one first."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from seeds.company import customers, staff
+from seeds.company import customers, inbox, staff
 from seeds.company.plan import Plan
 
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
@@ -10,4 +10,5 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Accounts", customers.open_accounts),
     ("Contacts", customers.meet_contacts),
     ("Deals", customers.work_deals),
+    ("Mail", inbox.write_mail),
 ]

@@ -8,3 +8,4 @@ import "./datepicker.js";
 import "./timepicker.js";
 import "./search.js";
 import "./forms.js";
+import "../inbox/dock.js";

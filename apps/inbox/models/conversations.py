@@ -39,7 +39,7 @@ class Conversation(Row):
         return str(self.thread)
 
     def get_absolute_url(self) -> str:
-        return f"/mail/conversations/{self.pk}/"
+        return f"/mail/{self.pk}/"
 
 
 class Copy(Row):

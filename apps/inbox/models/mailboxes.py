@@ -39,7 +39,9 @@ class Mailbox(Row):
     team_name = models.CharField(max_length=120, blank=True)
     team_address = models.EmailField(blank=True)
     signature = models.TextField(max_length=1000, blank=True)
+    shortcuts = models.BooleanField("keyboard shortcuts", default=False)
 
+    nature = Nature(bookkeeping=("shortcuts",))
     rights = Rights(edit=EVERYONE, sees=opens(), changes=Reach.ALL)
 
     class Meta:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.apps import apps
 from django.db import models
 from django.db.models import Q
+from django.utils.text import Truncator
 
 from apps.inbox import markup
 from apps.inbox.addresses import Address
@@ -99,7 +100,9 @@ class Message(Row):
 
     @property
     def snippet(self) -> str:
-        return " ".join((self.body_text[:200] or markup.to_text(self.quoted_html)[:200]).split())[:110]
+        return Truncator(" ".join((self.body_text or markup.to_text(self.quoted_html))[:200].split())).chars(
+            90
+        )
 
     @property
     def whole_html(self) -> str:
@@ -149,6 +152,9 @@ class Attachment(Row):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/mail/files/{self.pk}/"
 
 
 class LoggedMail(Row):

@@ -1,5 +1,7 @@
 """Everything that the agent can reach."""
 
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("mail/", include("apps.inbox.urls")),
+]
