@@ -1,5 +1,6 @@
 """The one place where rights are checked: by object, record and field."""
 
+from collections.abc import Collection
 from typing import Literal, TypeVar
 
 from django.core.exceptions import PermissionDenied
@@ -7,9 +8,10 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from apps.workplace.models import Row, Staff
-from apps.workplace.rights import EVERYONE, Reach, Rule
+from apps.workplace.rights import EVERYONE, Reach, Rights, Rule
 
 Verb = Literal["read", "create", "edit", "delete"]
+WRITES: tuple[Verb, ...] = ("create", "edit", "delete")
 _Row = TypeVar("_Row", bound=Row)
 
 
@@ -31,6 +33,25 @@ def permitted(user: Staff, verb: Verb, rows: QuerySet[_Row]) -> QuerySet[_Row]:
 
 def visible(user: Staff, model: type[_Row]) -> QuerySet[_Row]:
     return permitted(user, "read", model._default_manager.all())
+
+
+def among(user: Staff, verb: Verb, model: type[Row], keys: Collection[int]) -> set[int]:
+    """Those of the keys whose records the user may read, edit or delete, in one query."""
+    rows = model._default_manager.filter(pk__in=keys).order_by()
+    return set(permitted(user, verb, rows).values_list("pk", flat=True))
+
+
+def rights_of_part(parent: type[Row], link: str) -> Rights:
+    """Whoever can see or edit the parent can do the same to its parts."""
+    editors = parent.rights.edit
+    return Rights(
+        read=parent.rights.read,
+        create=editors,
+        edit=editors,
+        delete=editors,
+        sees=lambda user: Q((f"{link}__in", visible(user, parent))),
+        changes=lambda user: Q((f"{link}__in", permitted(user, "edit", parent._default_manager.all()))),
+    )
 
 
 def may(user: Staff, verb: Verb, subject: Row | type[Row]) -> bool:

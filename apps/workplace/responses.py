@@ -1,12 +1,14 @@
 """How a view answers: go somewhere, show a form again, leave a toast, offer options."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
+from functools import wraps
 from typing import Any
 from urllib.parse import quote
 
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.utils.text import Truncator
 
@@ -47,6 +49,11 @@ def refresh(request: HttpRequest) -> HttpResponse:
     return go(request, came_from if came_from.startswith(request.build_absolute_uri("/")) else "/")
 
 
+def sent(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. Unlike `request.POST or None`, it binds an empty POST too."""
+    return request.POST if request.method == "POST" else None
+
+
 def show_form(request: HttpRequest, template: str, context: Mapping[str, Any]) -> HttpResponse:
     """A form at first sight, or with status 422 once a POST has failed."""
     return render(request, template, context, status=422 if request.method == "POST" else 200)
@@ -58,6 +65,23 @@ def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpRes
         return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
     icon = {403: "lock", 404: "search-x"}.get(status, "triangle-alert")
     return render(request, "problem.html", {"title": title, "text": text, "icon": icon}, status=status)
+
+
+def refusing(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that has no form to mark: a service's `ValidationError` becomes a `problem`."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except ValidationError as error:
+            return problem(request, 400, "That can't be done", Truncator(" ".join(error.messages)).chars(400))
+
+    return answer
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
 def toast(

@@ -9,3 +9,5 @@ import "./timepicker.js";
 import "./search.js";
 import "./forms.js";
 import "../inbox/dock.js";
+import "./rules.js";
+import "./mentions.js";

@@ -62,7 +62,7 @@ export class Listbox {
     });
     if (!options.length) this.box.append(element("div", { role: "option", "aria-disabled": "true", class: "muted" }, empty));
     if (!this.open) this.box.showPopover({ source: this.anchor });
-    this.input.setAttribute("aria-expanded", "true");
+    this.expand(true);
     this.activate(-1);
     this.rows[options.findIndex((option) => option.near)]?.scrollIntoView({ block: "center", container: "nearest" });
   }
@@ -71,7 +71,11 @@ export class Listbox {
     this.turn++;
     this.activate(-1);
     if (this.open) this.box.hidePopover();
-    this.input.setAttribute("aria-expanded", "false");
+    this.expand(false);
+  }
+
+  expand(open) {
+    if (this.input.role === "combobox") this.input.ariaExpanded = open;
   }
 
   activate(index) {
@@ -91,7 +95,7 @@ export class Listbox {
 
   key(event) {
     const count = this.options.length;
-    if (event.key === "ArrowDown" && !this.open) this.search(this.input.value);
+    if (event.key === "ArrowDown" && !this.open && this.input.role) this.search(this.input.value);
     else if (!this.open) return;
     else if (event.key === "ArrowDown" && count) this.activate((this.active + 1) % count);
     else if (event.key === "ArrowUp" && count) this.activate((Math.max(this.active, 0) + count - 1) % count);

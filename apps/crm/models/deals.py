@@ -3,7 +3,8 @@
 from django.db import models
 
 from apps.crm.models.customers import Account, Contact
-from apps.workplace.models import Record, Row
+from apps.workplace import access
+from apps.workplace.models import Record, Row, Staff
 from apps.workplace.nature import Nature
 from apps.workplace.rights import ADMIN, FINANCE, SALES, Reach, Rights
 
@@ -100,6 +101,7 @@ class ContactRole(Row):
     primary = models.BooleanField(default=False)
 
     nature = Nature(part_of="deal", key=("deal", "contact"))
+    rights = access.rights_of_part(Deal, "deal")
 
     class Meta:
         ordering = ["-primary", "id"]
@@ -110,3 +112,17 @@ class ContactRole(Row):
 
     def __str__(self) -> str:
         return str(self.contact)
+
+
+class Quota(Row):
+    """What a rep should close in the quarter that `starts`, in US dollars."""
+
+    owner = models.ForeignKey(Staff, models.CASCADE, related_name="+")
+    starts = models.DateField()
+    amount = models.DecimalField(max_digits=15, decimal_places=2)
+
+    nature = Nature(key=("owner", "starts"))
+    rights = Rights(read=Deal.rights.read, sees=Reach.TEAM, sees_all=Deal.rights.sees_all)
+
+    def __str__(self) -> str:
+        return f"{self.owner} from {self.starts}"

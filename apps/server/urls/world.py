@@ -1,7 +1,13 @@
 """Everything that the agent can reach."""
 
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = [
+urlpatterns = [
+    path("", include("apps.workplace.urls")),
+    path("", include("apps.crm.urls")),
     path("mail/", include("apps.inbox.urls")),
 ]
+
+handler403 = "apps.workplace.views.problems.denied"
+handler404 = "apps.workplace.views.problems.missing"
+handler500 = "apps.workplace.views.problems.broken"

@@ -2,6 +2,7 @@ from apps.workplace.models.base import Row
 from apps.workplace.models.people import Organization, Queue, QueueMember, Staff
 from apps.workplace.models.records import Blob, FieldChange, Notification, Record
 from apps.workplace.models.system import Attempt, Export, State, Timer
+from apps.workplace.models.views import PinnedView, SavedView
 
 __all__ = [
     "Attempt",
@@ -10,10 +11,12 @@ __all__ = [
     "FieldChange",
     "Notification",
     "Organization",
+    "PinnedView",
     "Queue",
     "QueueMember",
     "Record",
     "Row",
+    "SavedView",
     "Staff",
     "State",
     "Timer",

@@ -3,7 +3,9 @@
 import hashlib
 from typing import ClassVar, Self, TypeVar
 
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from apps.workplace import clock
 from apps.workplace.models.base import Row
@@ -44,6 +46,9 @@ class Record(Row):
 
     class Meta:
         abstract = True
+
+    def get_absolute_url(self) -> str:
+        return reverse(self._meta.label_lower, args=[self.pk], urlconf=settings.WORLD_URLCONF)
 
 
 class FieldChange(Row):

@@ -35,7 +35,9 @@ def restore_records(user: Staff, records: Sequence[Row], /) -> None:
 
 
 @service
-def export_records(user: Staff, kind: ObjectType, records: Sequence[Row], /, *, columns: Sequence[str]) -> str:
+def export_records(
+    user: Staff, kind: ObjectType, records: Sequence[Row], /, *, columns: Sequence[str]
+) -> str:
     """The records as CSV. What left is kept as an `Export`."""
     keys = {record.pk for record in records}
     if access.among(user, "read", kind.model, keys) != keys:
@@ -61,17 +63,21 @@ def _exported(reader: Reader, record: Row, attribute: Attribute) -> str:
     return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
 
 
-def _each(records: Sequence[Row], act: Callable[[Any], object]) -> None:
+def check_size(records: Sequence[Row]) -> None:
     if len(records) > MAX_CHANGED:
         raise ValidationError(f"At most {MAX_CHANGED} records can be changed at once. Narrow the list.")
+
+
+def _each(records: Sequence[Row], act: Callable[[Any], object]) -> None:
+    check_size(records)
     for record in records:
         try:
             act(record)
         except ValidationError as error:
-            raise ValidationError(f"Nothing was changed. {record}: {in_words(record, error)}") from None
+            raise ValidationError(f"Nothing was changed. {record}: {_in_words(record, error)}") from None
 
 
-def in_words(record: Row, error: ValidationError) -> str:
+def _in_words(record: Row, error: ValidationError) -> str:
     labels = {each.name: str(each.verbose_name).capitalize() for each in record._meta.fields}
     named = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
     return " ".join(

@@ -61,7 +61,9 @@ class Reader:
             if people or attribute.target is not Staff:
                 return format_html('<a href="{}">{}</a>', OBJECTS[attribute.target].url_of(value), text)
         elif text and attribute.tones:
-            return format_html('<span class="badge tone-{}">{}</span>', attribute.tones.get(value, "gray"), text)
+            return format_html(
+                '<span class="badge tone-{}">{}</span>', attribute.tones.get(value, "gray"), text
+            )
         return escape(text)
 
     def cells(self, record: Row) -> list[Cell]:

@@ -118,6 +118,8 @@ class ObjectType:
     """The second line in search and lookups."""
     related: tuple[Related, ...] = ()
     views: tuple[ListView, ...] = ()
+    opens_at: str = "all"
+    """The key of the view that the list shows until the user pins one."""
     path: Path | None = None
     requires: tuple[Requires, ...] = ()
     depends: tuple[Depends, ...] = ()

@@ -26,7 +26,9 @@ _DATES = {"during": "is within", "is": "is on", "lt": "is before", "gt": "is aft
 _OPERATORS: dict[str, dict[str, str]] = {
     **dict.fromkeys(WORDY, _WORDS | _EMPTINESS),
     **dict.fromkeys(NUMERIC, _AMOUNTS | _EQUALITY | _EMPTINESS),
-    **dict.fromkeys(("date", "moment"), _DATES | {"lte": "is on or before", "gte": "is on or after"} | _EMPTINESS),
+    **dict.fromkeys(
+        ("date", "moment"), _DATES | {"lte": "is on or before", "gte": "is on or after"} | _EMPTINESS
+    ),
     "time": {"is": "is", "lt": "is before", "gt": "is after"},
     "choice": _EQUALITY | {"in": "is one of", "out": "is none of"} | _EMPTINESS,
     "link": _EQUALITY | {"has": "contains"} | _EMPTINESS,

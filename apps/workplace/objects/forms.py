@@ -51,6 +51,17 @@ def form_field(user: Staff, attribute: Attribute, *, kept: Q | None = None, **op
     return forms.CharField(**options)
 
 
+def read_seen(text: str) -> dict[str, str]:
+    """The values that a form was drawn with, as its hidden field carries them."""
+    try:
+        seen = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        seen = None
+    if not isinstance(seen, dict):
+        raise forms.ValidationError("This form is damaged. Reload the page.")
+    return seen
+
+
 class RecordForm(fields.Form):
     """Only reads what was typed: the services do the checking."""
 
@@ -74,11 +85,17 @@ class RecordForm(fields.Form):
             value = getattr(record, each.name) if record else each.field.get_default()
             options = {"label": skin.words(each.label), "required": not each.field.blank}
             field = form_field(user, each, kept=Q(pk=getattr(value, "pk", None)), **options)
-            if isinstance(field, forms.ChoiceField) and each.choices and value not in (*each.choices, "", None):
+            if (
+                isinstance(field, forms.ChoiceField)
+                and each.choices
+                and value not in (*each.choices, "", None)
+            ):
                 field.choices = [*each.choices.items(), (value, value)]
             self.fields[each.name], self.initial[each.name] = field, value
         if record:
-            self.initial["seen"] = json.dumps({each.name: plain(self.initial[each.name]) for each in self.attributes})
+            self.initial["seen"] = json.dumps(
+                {each.name: plain(self.initial[each.name]) for each in self.attributes}
+            )
         elif kind.owned:
             self.initial["owner"] = user
         self.initial.update(initial or {})
@@ -99,23 +116,25 @@ class RecordForm(fields.Form):
             self.fields[name].widget.attrs[key] = value
 
     def clean_seen(self) -> dict[str, str]:
-        try:
-            seen = json.loads(self.cleaned_data["seen"] or "{}")
-        except (ValueError, RecursionError):
-            seen = None
-        if not isinstance(seen, dict):
-            raise forms.ValidationError("This form is damaged. Reload the page.")
-        return seen
+        return read_seen(self.cleaned_data["seen"])
 
     def changes(self) -> dict[str, Any]:
         """What the user altered, so that saving leaves a colleague's other changes alone."""
         seen = self.cleaned_data["seen"]
-        values = {each.name: self.cleaned_data[each.name] for each in self.attributes}
-        return {name: value for name, value in values.items() if plain(value) != seen.get(name)}
+        names = [each.name for each in self.attributes if each.name in seen or not seen]
+        return {
+            name: self.cleaned_data[name]
+            for name in names
+            # Text left as it was is no change, even where cleaning would tidy it.
+            if name not in seen or seen[name] not in (plain(self.cleaned_data[name]), self[name].data)
+        }
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         found = [
-            (self.skin.words(section.title), [self[name] for name in section.arranged(self.skin) if name in self.fields])
+            (
+                self.skin.words(section.title),
+                [self[name] for name in section.arranged(self.skin) if name in self.fields],
+            )
             for section in self.kind.sections
         ]
         return [(title, bound) for title, bound in found if bound]

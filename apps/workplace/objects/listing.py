@@ -27,7 +27,15 @@ def views_of(user: Staff, kind: ObjectType) -> list[ListView]:
     if kind.owned:
         built_in.append(ListView("mine", f"My {kind.plural}", scope="mine"))
     saved = [
-        ListView(str(each.pk), each.name, tuple(each.filters), each.match, each.scope, tuple(each.columns), each.sort)
+        ListView(
+            str(each.pk),
+            each.name,
+            tuple(each.filters),
+            each.match,
+            each.scope,
+            tuple(each.columns),
+            each.sort,
+        )
         for each in access.visible(user, SavedView).filter(model=kind.model._meta.label)
     ]
     return [*built_in, *kind.views, *saved]
@@ -41,7 +49,7 @@ class Listing:
         pin = PinnedView.objects.filter(owner=user, model=kind.model._meta.label).first()
         self.pinned = pin.view if pin else ""
         by_key = {each.key: each for each in self.views}
-        view = self.view = by_key.get(params.get("view") or self.pinned, self.views[0])
+        view = self.view = by_key.get(params.get("view") or self.pinned, by_key[kind.opens_at])
 
         self.text = params.get("q", "").replace("\0", "").strip()[:200]
         self.match = "any" if params.get("match", view.match) == "any" else "all"
@@ -58,6 +66,10 @@ class Listing:
             with suppress(ValidationError):
                 self.conditions.append(Condition.read(user, kind, each))
         self.ignored = len(written) - len(self.conditions)
+        # One column of the kanban narrows the list even when its conditions are joined by OR.
+        self.step = None
+        if kind.path and params.get("step") in (path := kind.attributes[kind.path.field]).choices:
+            self.step = Condition(path, "is", params["step"])
 
     def url(self, **changes: Any) -> str:
         """This list's address with some parameters changed, on its first page. None removes one."""
@@ -76,6 +88,8 @@ class Listing:
         if self.conditions:
             tests = [each.query(self.user) for each in self.conditions]
             rows = rows.filter(reduce(or_ if self.match == "any" else and_, tests))
+        if self.step:
+            rows = rows.filter(self.step.query(self.user))
         if self.text:
             rows = rows.filter(self._searched())
         return rows.order_by(*self._ordering(), "id")
@@ -95,7 +109,9 @@ class Listing:
         if attribute.kind == "link":
             keys = [F(f"{attribute.name}__{name}") for name in attribute.target._meta.ordering or ["id"]]
         elif attribute.kind == "choice":
-            keys = [Case(*(When(Q((attribute.name, key)), then=at) for at, key in enumerate(attribute.choices)))]
+            keys = [
+                Case(*(When(Q((attribute.name, key)), then=at) for at, key in enumerate(attribute.choices)))
+            ]
         elif attribute.kind in WORDY:
             keys = [Lower(attribute.lookup)]
         turn = "desc" if self.sort.startswith("-") else "asc"

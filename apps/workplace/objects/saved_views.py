@@ -21,7 +21,9 @@ def save_view(user: Staff, kind: ObjectType, view: SavedView | None = None, /, *
     for name, value in values.items():
         setattr(view, name, value)
     view.full_clean()
-    if any(each.name.lower() == view.name.lower() and each.key != str(view.pk) for each in views_of(user, kind)):
+    if any(
+        each.name.lower() == view.name.lower() and each.key != str(view.pk) for each in views_of(user, kind)
+    ):
         raise ValidationError({"name": "There is already a view with this name."})
     view.save()
     return view

@@ -39,7 +39,9 @@ def create_record(user: Staff, model: type[_Row], /, **values: Any) -> _Row:
 
 
 @service
-def update_record(user: Staff, record: _Row, /, *, seen: Mapping[str, str] | None = None, **values: Any) -> _Row:
+def update_record(
+    user: Staff, record: _Row, /, *, seen: Mapping[str, str] | None = None, **values: Any
+) -> _Row:
     """Returns the saved record. `seen` holds the `plain` values that the user was editing from."""
     kind, current = declared(record), access.fetch(user, type(record), record.pk, "edit")
     _check_unlocked(kind, current)
@@ -48,7 +50,9 @@ def update_record(user: Staff, record: _Row, /, *, seen: Mapping[str, str] | Non
     _check_settable(user, kind, changes)
     if kind.part_of in changes:
         raise ValidationError(f"A {kind.singular} can't be moved. Remove it, and add another.")
-    if stale := [name for name in changes if seen and seen.get(name) not in (None, plain(getattr(current, name)))]:
+    if stale := [
+        name for name in changes if seen and seen.get(name) not in (None, plain(getattr(current, name)))
+    ]:
         raise Conflict(stale)
     return automate(user, current, **changes)
 

@@ -69,7 +69,10 @@ def _broken_rules(kind: ObjectType, record: Row, changed: Collection[str]) -> It
         on, value = kind.attributes[depends.on], getattr(record, depends.field)
         allowed = depends.options.get(getattr(record, depends.on), ())
         if {depends.field, depends.on} & set(changed) and value and value not in allowed:
-            yield depends.field, f"This is not a choice when {on.label.lower()} is {on.text(record) or 'empty'}."
+            yield (
+                depends.field,
+                f"This is not a choice when {on.label.lower()} is {on.text(record) or 'empty'}.",
+            )
 
 
 def check_unused(record: Record) -> None:
@@ -79,4 +82,6 @@ def check_unused(record: Record) -> None:
         if getattr(relation.on_delete, "__name__", "") != "PROTECT":
             continue
         if model._default_manager.filter(**{relation.field.name: record}).exists():
-            raise ValidationError(f"{record} can't be deleted while it has {model._meta.verbose_name_plural}.")
+            raise ValidationError(
+                f"{record} can't be deleted while it has {model._meta.verbose_name_plural}."
+            )

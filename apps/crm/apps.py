@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class CrmConfig(AppConfig):
+    name = "apps.crm"
+
+    def ready(self) -> None:
+        import_module("apps.crm.objects")
+        for module in ("mail", "panels", "timeline"):
+            import_module(f"apps.crm.{module}").plug_in()

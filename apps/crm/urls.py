@@ -1,0 +1,10 @@
+from django.urls import path
+
+from apps.crm.views import accounts, files, todos
+
+urlpatterns = [
+    path("accounts/<int:pk>/hierarchy/", accounts.hierarchy),
+    path("todos/<int:pk>/done/", todos.done),
+    path("files/new/", files.new),
+    path("files/<int:pk>/content/", files.content),
+]

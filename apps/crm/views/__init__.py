@@ -1,0 +1,1 @@
+"""The CRM's pages that no declaration derives."""
