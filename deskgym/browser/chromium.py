@@ -10,6 +10,7 @@ from deskgym.browser.discovery import find_browser
 from deskgym.errors import BrowserError
 
 _ARGUMENTS = ["--disable-smooth-scrolling", "--font-render-hinting=none"]
+_STARTING_SECONDS = 120
 CLOSING_SECONDS = 10
 
 
@@ -36,13 +37,14 @@ class Chromium:
                 return self._browser
             await self._stop()
             path = find_browser()
-            self._playwright = await async_playwright().start()
             try:
-                self._browser = await self._playwright.chromium.launch(
-                    executable_path=path, args=_ARGUMENTS, handle_sigint=False
-                )
-            except Error as error:
-                raise BrowserError(f"{path} did not start: {first_line(error)}") from error
+                async with asyncio.timeout(_STARTING_SECONDS):
+                    self._playwright = await async_playwright().start()
+                    self._browser = await self._playwright.chromium.launch(
+                        executable_path=path, args=_ARGUMENTS, handle_sigint=False
+                    )
+            except Exception as error:
+                raise BrowserError(f"{path} did not start: {first_line(error) or 'no answer'}") from error
             return self._browser
 
     async def new_context(self, options: dict[str, Any]) -> BrowserContext:

@@ -114,10 +114,11 @@ class Hands:
         elif await element.evaluate("one => !one.closest('[role=listbox], [aria-expanded=true]')"):
             await self._page.mouse.click(*found.reachable())
         await self._tabs.settle()
-        # Options of closed picklists have the same role, but no box.
-        offered = self._page.get_by_role("option", name=option, exact=True)
-        shown = await offered.evaluate_all("all => all.findIndex(one => one.getClientRects().length)")
-        await self.click(Click(role="option", name=option, nth=max(shown, 0)))
+        try:
+            await self.click(Click(role="option", name=option))
+        except Refused:
+            # A lookup shows a second line under each name.
+            await self.click(Click(role="option", containing=option))
 
     async def upload(self, action: Upload) -> None:
         kind = mimetypes.guess_type(action.file)[0] or "application/octet-stream"

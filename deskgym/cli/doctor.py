@@ -98,4 +98,4 @@ async def _server() -> str:
 
     async with lifetime.gym() as gym:
         where = f"answers at {gym.url}" if os.environ.get("DESKGYM_URL") else "starts"
-        return f"{where}, with {len(await gym.tasks())} tasks"
+        return f"{where}, and lists its tasks ({len(await gym.tasks())})"

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections import defaultdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,7 @@ from pydantic import JsonValue
 
 from deskgym.browser.origin import path_of
 from deskgym.runs.results import Result, Results
+from deskgym.spec.control import TraceStep
 
 _SAID = ("text", "option", "key", "file", "url", "minutes", "answer", "outcome", "dy")
 
@@ -22,6 +24,28 @@ def render(results: Results) -> str:
     return pages.get_template("report.html").render(results=results, by_task=by_task)
 
 
+def abridged(steps: list[TraceStep], screenshots: int) -> list[TraceStep]:
+    """What the report needs of a trace: no trees, the last few screenshots, and names in place of refs."""
+    pictured = [step for step in steps if step.observation and step.observation.screenshot]
+    shown = {step.number for step in pictured[::-1][:screenshots]}
+    kept, tree = [], ""
+    for step in steps:
+        action, seen = _named(step.action, tree), step.observation
+        if seen:
+            tree, picture = seen.tree or "", seen.screenshot if step.number in shown else None
+            seen = seen.model_copy(update={"tree": None, "screenshot": picture})
+        kept.append(TraceStep(number=step.number, action=action, observation=seen))
+    return kept
+
+
+def _named(action: JsonValue, tree: str) -> JsonValue:
+    if not isinstance(action, dict) or not isinstance(ref := action.get("ref"), str):
+        return action
+    line = next((line for line in tree.splitlines() if f"[ref={ref}]" in line), "")
+    element = re.match(r"""\s*- '?(\w+) "(.*)" \[""", line)
+    return {**action, "ref": None, "role": element[1], "name": element[2]} if element else action
+
+
 def _data_url(image: bytes) -> str:
     kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
     return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
@@ -32,7 +56,7 @@ def _action_in_words(action: JsonValue) -> str:
         return "Start"
     if not isinstance(action, dict) or "type" not in action:
         return json.dumps(action, ensure_ascii=False)[:200]
-    words = [str(action["type"]), *(str(action[key]) for key in ("ref", "role", "x", "y") if key in action)]
+    words = [str(action["type"]), *(str(action[key]) for key in ("ref", "role", "x", "y") if action.get(key))]
     words += [f"“{action[key]}”" for key in ("name", "containing") if action.get(key)]
     words += [f"→ {action[key]}" for key in _SAID if action.get(key)]
     return " ".join(words)[:200]

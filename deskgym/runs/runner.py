@@ -11,6 +11,7 @@ from deskgym.aio import Episode, Gym
 from deskgym.browser.origin import require_world
 from deskgym.browser.session import Sight
 from deskgym.errors import BadInput, DeskgymError, EpisodeEnded, Outage
+from deskgym.runs.report import abridged
 from deskgym.runs.results import Result, Results
 from deskgym.spec.actions import Finish
 from deskgym.spec.control import TraceStep
@@ -129,14 +130,7 @@ async def _within_time(agent: Agent, attempt: Attempt) -> Finish | None:
 
 
 async def _trace(episode: Episode, screenshots: int) -> list[TraceStep]:
-    """The steps without their trees, and with the last few screenshots only."""
-    kept: list[TraceStep] = []
-    with suppress(DeskgymError):
-        for step in reversed((await episode.trace()).steps):
-            seen = step.observation
-            if seen:
-                picture = seen.screenshot if screenshots > 0 else None
-                screenshots -= bool(picture)
-                seen = seen.model_copy(update={"tree": None, "screenshot": picture})
-            kept.append(step.model_copy(update={"observation": seen}))
-    return kept[::-1]
+    try:
+        return abridged((await episode.trace()).steps, screenshots)
+    except DeskgymError:
+        return []

@@ -1,5 +1,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -54,7 +55,8 @@ def test_a_dead_server_is_an_error_and_closing_leaves_no_process(task, gone):
             p for child in set(psutil.Process().children()) - others for p in (child, *child.children(True))
         ]
         for process in (server, *server.children(recursive=True)):
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         with pytest.raises(deskgym.ServerError):
             stepping.step({"type": "goto", "url": "/"})
         assert [(each.finish().status, each.finish().reward) for each in (stepping, finishing)] == [

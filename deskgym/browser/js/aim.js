@@ -2,9 +2,12 @@
 (matches, { nth, scroll }) => {
   const modals = [...document.querySelectorAll("dialog:modal")];
   const modal = document.elementFromPoint(0, 0)?.closest("dialog:modal") ?? modals.at(-1);
-  const live = matches.filter((match) => (!modal || modal.contains(match)) && !match.closest("[inert]"));
+  const inFront = matches.filter((match) => (!modal || modal.contains(match)) && !match.closest("[inert]"));
+  // The options of a closed picklist match too, and must not make an open one's ambiguous.
+  const drawn = inFront.filter((match) => match.localName !== "option" || match.getClientRects().length);
+  const live = drawn.length ? drawn : inFront;
   const element = nth === null && live.length > 1 ? null : live[nth ?? 0];
-  const found = { count: live.length, behind: matches.length - live.length };
+  const found = { count: live.length, behind: matches.length - inFront.length };
   if (!element) return found;
 
   const faces = [element, ...(element.labels ?? [])];

@@ -24,7 +24,7 @@ def written(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "source",
     [
-        "def act(prompt, episode): seen[:] = [prompt, episode, episode.observe(), episode.step(BACK)]; return 12",
+        "def act(prompt, e): seen[:] = [prompt, e, e.observe(), e.step(BACK)]; return 12",
         "def act(prompt, url, observe, step): seen[:] = [prompt, url, observe(), step(BACK)]; return 12",
         "async def act(prompt, e): seen[:] = [prompt, e, await e.observe(), await e.step(BACK)]; return 12",
     ],

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from contextlib import suppress
 from decimal import Decimal
 
 import httpx
@@ -83,7 +84,7 @@ def test_a_step_after_someone_else_ended_the_episode_gives_its_verdict(gym, task
 def test_a_dead_browser_is_an_error_and_the_next_episode_gets_a_new_one(server, task, gone):
     others = set(psutil.Process().children())
     with deskgym.connect(server.control_url, server.token) as gym:
-        for victims in (psutil.Process.children, lambda driver: [driver]):
+        for victims in (lambda driver: driver.children(recursive=True), lambda driver: [driver]):
             episode = gym.episode(task.id, observe="tree")
             assert episode.observe().tree
             (driver,) = (
@@ -91,7 +92,8 @@ def test_a_dead_browser_is_an_error_and_the_next_episode_gets_a_new_one(server, 
             )
             family = driver.children(recursive=True)
             for victim in victims(driver):
-                victim.kill()
+                with suppress(psutil.NoSuchProcess):
+                    victim.kill()
             gone(family)
             with pytest.raises(deskgym.BrowserError):
                 episode.step({"type": "goto", "url": "/"})

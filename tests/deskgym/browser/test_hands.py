@@ -84,9 +84,13 @@ def test_a_wrong_option_names_the_nearest_and_a_disabled_one_is_refused(show):
 
 
 def test_select_searches_a_lookup_and_picks_what_it_offers(show, site):
-    site.routes["/find"] = lambda _: (200, {}, "<li role=option onclick='picked=1'>Alderwick</li>")
+    site.routes["/find"] = lambda _: (
+        200,
+        {},
+        "<li role=option onclick='picked=1'>Alderwick <i>Oslo</i></li>",
+    )
     window = show("""<input role=combobox aria-label=Account hx-get=/find hx-target=ul
-        hx-trigger="input delay:100ms"><ul role=listbox></ul>""")
+        hx-trigger="input delay:100ms"><ul role=listbox></ul><select><option>Alderwick</select>""")
     window.play(Select(role="combobox", name="Account", option="Alderwick"))
     assert window.evaluate("picked") == 1
 

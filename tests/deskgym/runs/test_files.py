@@ -30,6 +30,14 @@ def test_an_error_is_left_out_of_the_pass_rate():
     assert results().pass_rate == 0.5
 
 
+def test_the_report_names_refs_and_keeps_the_last_screenshots():
+    seen = Observation(url="/", tree='- main:\n  - button "Save" [active] [ref=e2]', screenshot=b"jpeg")
+    steps = [TraceStep(number=n, action={"type": "click", "ref": "e2"}, observation=seen) for n in range(3)]
+    kept = report.abridged(steps, screenshots=2)
+    assert [step.observation.screenshot for step in kept] == [None, b"jpeg", b"jpeg"]
+    assert (kept[1].action["role"], kept[1].action["name"]) == ("button", "Save")
+
+
 def test_junit_tells_failures_from_errors_whatever_the_agent_wrote():
     suite = fromstring(junit.render(results())).find("testsuite")
     assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
