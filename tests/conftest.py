@@ -18,6 +18,7 @@ from apps.server.preview import as_world, serving
 from apps.workplace.models import Organization, Staff
 from seeds.dice import seeded
 from seeds.factories.workplace import StaffFactory
+from tests.pages import browse, page_driver, pointing  # noqa: F401
 
 ZONE = "America/New_York"
 NOW = datetime(2026, 4, 14, 13, 10, tzinfo=UTC)  # Tuesday, 9:10 in New York

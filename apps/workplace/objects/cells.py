@@ -49,8 +49,8 @@ class Reader:
     def text(self, record: Row, attribute: Attribute) -> str:
         return UNAVAILABLE if self.hidden(record, attribute) else attribute.text(record)
 
-    def line(self, record: Row) -> str:
-        return " · ".join(filter(None, (self.text(record, each) for each in self.attributes)))
+    def line(self, record: Row, between: str = " · ") -> str:
+        return between.join(filter(None, (self.text(record, each) for each in self.attributes)))
 
     def html(self, record: Row, attribute: Attribute, *, people: bool = True) -> SafeString:
         text = self.text(record, attribute)

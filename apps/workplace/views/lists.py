@@ -21,8 +21,8 @@ from apps.workplace.responses import Option, options
 from apps.workplace.skins import skin_of
 from apps.workplace.views.shell import query_of
 
-PAGE_SIZE = 20
-CARDS_IN_A_COLUMN = 8
+PAGE_SIZE = 15
+CARDS_IN_A_COLUMN = 6
 LOOKED_UP = 8
 
 
@@ -114,7 +114,7 @@ def _board(listing: Listing, path: Path) -> dict[str, Any]:
     reader, editable = Reader(user, kind, records, shown), _editable(listing, records)
     cards = defaultdict(list)
     for record in records:
-        cards[getattr(record, path.field)].append((record, reader.line(record), record.pk in editable))
+        cards[getattr(record, path.field)].append((record, reader.line(record, "\n"), record.pk in editable))
 
     columns = []
     for value, label in kind.attributes[path.field].choices.items():

@@ -1,0 +1,82 @@
+"""Fixtures that drive the workplace's pages in Chromium, by role and name or by coordinates alone."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from deskgym.browser import Driver
+from deskgym.browser.targets import find
+from deskgym.spec.actions import Click, Drag, Fill, Press, Select, Type, parse_action
+
+
+class Tab:
+    """A window that takes moves. With `pointing`, the page gets only coordinates and keys."""
+
+    def __init__(self, window, pointing):
+        self.window, self.pointing = window, pointing
+        self.evaluate = window.evaluate
+
+    def do(self, *moves):
+        """Play actions and lists of actions, and give the tree."""
+        actions = [parse_action(a) for move in moves for a in (move if isinstance(move, list) else [move])]
+        if not self.pointing:
+            return self.window.play(*actions).tree
+        for action in actions:
+            for step in self._by_coordinates(action):
+                assert not (error := self.window._loop.run(self.window._session.act(step))), error
+        return self.tree
+
+    @property
+    def tree(self):
+        return self.window.observe().tree
+
+    @property
+    def url(self):
+        return self.evaluate("location.pathname + location.search")
+
+    def texts(self, selector):
+        return self.evaluate("s => [...document.querySelectorAll(s)].map(e => e.innerText.trim())", selector)
+
+    def _point(self, target):
+        x, y = self.window._loop.run(find(self.window._session.page, target)).reachable()
+        return {"x": x, "y": y}
+
+    def _by_coordinates(self, action):
+        if isinstance(action, Click):
+            yield Click(**self._point(action), count=action.count)
+        elif isinstance(action, Drag):
+            yield Drag(**self._point(action), to=self._point(action.to))
+        elif isinstance(action, Select):
+            yield Click(**self._point(action))
+            picklist = {"role": "combobox", "name": action.name}
+            yield Click(**self._point(Click(role="option", name=action.option, within=picklist)))
+        elif isinstance(action, Fill):
+            yield Click(**self._point(action))
+            yield Press(key="Control+a")
+            yield Type(text=action.text) if action.text else Press(key="Delete")
+        else:
+            yield action
+
+
+@pytest.fixture(scope="session")
+def page_driver():
+    with Driver() as driver:
+        yield driver
+
+
+@pytest.fixture
+def pointing():
+    """Parametrize this to drive a test both ways."""
+    return False
+
+
+@pytest.fixture
+def browse(desk, origin, page_driver, pointing):
+    """`browse(staff, path)` signs in and gives a `Tab`."""
+    with ExitStack() as windows:
+
+        def open_tab(staff, path="/", skin="harbor", files=None):
+            window = page_driver.open(desk.url(origin, staff, path, skin), files=files)
+            return Tab(windows.enter_context(window), pointing)
+
+        yield open_tab
