@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from seeds.company import activities, customers, inbox, staff
+from seeds.company import activities, calendar, customers, inbox, staff
 from seeds.company.plan import Plan
 
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
@@ -11,6 +11,7 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Contacts", customers.meet_contacts),
     ("Deals", customers.work_deals),
     ("Mail", inbox.write_mail),
+    ("Calendars", calendar.fill_calendars),
     ("Activities", activities.log_work),
     ("Quotas", activities.set_quotas),
 ]

@@ -9,5 +9,6 @@ import "./timepicker.js";
 import "./search.js";
 import "./forms.js";
 import "../inbox/dock.js";
+import "../calendar/dialogs.js";
 import "./rules.js";
 import "./mentions.js";

@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("apps.workplace.urls")),
     path("", include("apps.crm.urls")),
     path("mail/", include("apps.inbox.urls")),
+    path("calendar/", include("apps.calendar.urls")),
 ]
 
 handler403 = "apps.workplace.views.problems.denied"
