@@ -49,3 +49,6 @@ listeners: list[Callable[[Message], None]] = []
 
 correspondents: list[Callable[[Record], Iterable[str]]] = []
 """Besides its own `email`, the addresses whose mail is on a record's timeline: the main one first."""
+
+log_targets: dict[type[Record], str] = {}
+"""The kinds of record that a message can be logged to, each with the URL of its lookup."""

@@ -1,12 +1,14 @@
 from django.urls import URLPattern, path
 
-from apps.inbox.views import composer, files, reading, settings, sorting
+from apps.inbox.views import composer, files, logbook, reading, settings, sorting
 
 urlpatterns: list[URLPattern] = [
     path("", reading.folder),
     path("<int:pk>/", reading.conversation),
     path("messages/<int:pk>/", reading.message),
     path("messages/<int:pk>/unschedule/", composer.unschedule),
+    path("messages/<int:pk>/log/", logbook.log),
+    path("logs/<int:pk>/delete/", logbook.unlog),
     path("search/", reading.search_options),
     path("sort/", sorting.sort),
     path("undo/", sorting.undo),

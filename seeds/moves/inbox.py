@@ -69,6 +69,13 @@ def view_attachment(name: str) -> list[Action]:
     return [Click(role="button", name=f"Open {name}", nth=0), _press("Close", _DIALOG)]
 
 
+def log_to(kind: str, name: str) -> list[Action]:
+    """Log the first expanded message to a record, by the label of its kind and its name."""
+    opening = Click(role="button", name="Message actions", nth=0)
+    lookup = [Fill(role="combobox", name=kind, text=name), Click(role="option", containing=name)]
+    return [opening, Click(role="menuitem", name="Log to a record"), *lookup, _press("Log", _DIALOG)]
+
+
 def select(*containing: str) -> list[Action]:
     """Tick conversations by their text, or with none the whole page. Then sort them `within=SELECTED`."""
     rows = [Scope(role="listitem", containing=text) for text in containing]

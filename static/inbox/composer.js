@@ -2,6 +2,7 @@ import { on } from "../js/dom.js";
 import { post } from "../js/requests.js";
 import { toast } from "../js/toasts.js";
 import { setUpEditor } from "./editor.js";
+import "./submitter.js";
 
 const URL = "/mail/compose/";
 let reopening = null;

@@ -1,5 +1,6 @@
 import { each, on } from "../js/dom.js";
 import "./keys.js";
+import "./submitter.js";
 
 const boxes = () => [...document.querySelectorAll(".line > [name=ids]")];
 

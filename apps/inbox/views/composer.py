@@ -43,6 +43,8 @@ class ComposerForm(Form):
 def compose(request: DeskRequest) -> HttpResponse:
     user, given = request.staff, request.POST if request.method == "POST" else request.GET
     draft = _fetch(user, given.get("draft"))
+    if draft and draft.state != Message.State.DRAFT:
+        return problem(request, 400, "That is no draft", f"This message has already been {draft.state}.")
     if request.method != "POST":
         return _show(request, _resumed(draft) if draft else _begun(user, given), draft)
     letter = _written(request, draft)

@@ -9,13 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from apps.inbox import directory, extensions, later, listing, triage
+from apps.inbox import directory, extensions, later, listing, logbook, triage
 from apps.inbox.addresses import Address
 from apps.inbox.extensions import Action
 from apps.inbox.forms import SearchForm
 from apps.inbox.listing import Line, Listing, mail_url
-from apps.inbox.models import Conversation, Copy, Label, Mailbox, Message
+from apps.inbox.models import Conversation, Copy, Label, LoggedMail, Mailbox, Message
 from apps.workplace import access
+from apps.workplace.models import Record
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import go, show_form
 
@@ -31,6 +32,7 @@ class Shown:
     external: bool
     card: str
     actions: list[Action]
+    logs: list[tuple[LoggedMail, Record]]
 
     @property
     def headers(self) -> list[tuple[str, list[Address]]]:
@@ -56,11 +58,13 @@ def conversation(request: DeskRequest, pk: int) -> HttpResponse:
     messages = [copy.message for copy in line.sent]
     cards = {pk: card for draw in extensions.cards for pk, card in draw(request, messages).items()}
     wanted, home = request.GET.get("message"), directory.home_domain()
+    logs = logbook.logs_of(request.staff, messages)
     shown = [
         Shown(
             copy,
             expanded=not copy.opened or copy in line.sent[-1:] or wanted == str(copy.message_id),
             external=copy.message.sender.domain != home,
+            logs=logs.get(copy.message_id, []),
             card=cards.get(copy.message_id, ""),
             actions=[action for offer in extensions.actions for action in offer(request.staff, copy.message)],
         )
