@@ -19,17 +19,16 @@ _Activity = TypeVar("_Activity", bound=Activity)
 
 
 def plug_in() -> None:
-    for order, (model, label, entries) in enumerate(
-        [
-            (Call, "Log a call", _calls),
-            (Todo, "New to-do", _todos),
-            (Note, "New note", _notes),
-            (File, "", _files),
-        ]
-    ):
+    kinds = (
+        (Call, "Log a call", _calls),
+        (Todo, "New to-do", _todos),
+        (Note, "New note", _notes),
+        (File, "Add file", _files),
+    )
+    for order, (model, label, entries) in enumerate(kinds):
         kind = declared(model)
         register(TimelineSource(kind.plural.capitalize(), kind.icon, entries, kind.tone, order=order))
-        register(Composer(label or "Add file", kind.icon, partial(_composer, model), order=order))
+        register(Composer(label, kind.icon, partial(_composer, model), order=order))
 
 
 def link_to(record: Record) -> str | None:
@@ -68,14 +67,12 @@ def _todos(user: Staff, record: Record) -> Iterator[Entry]:
     editable = access.among(user, "edit", Todo, [todo.pk for todo in todos])
     for todo in todos:
         is_open = todo.status == Todo.Status.OPEN
-        state = "no due date" if not todo.due_date else "overdue" if todo.due_date < today else "due"
+        flag = " · No due date" if not todo.due_date else " · Overdue" * (todo.due_date < today)
         yield Entry(
             _on(todo.due_date, todo.created_at) if is_open else todo.modified_at,
             todo.subject,
             url_of(todo),
-            f"{todo.owner} has a to-do{_with(todo)}: {state}"
-            if is_open
-            else f"{todo.owner} finished a to-do",
+            f"{todo.owner} has a to-do{_with(todo)}{flag}" if is_open else f"{todo.owner} finished a to-do",
             todo.description,
             upcoming=is_open,
             all_day=is_open,

@@ -44,6 +44,7 @@ class Tab(Extension):
     apps: tuple[str, ...] = ()
     visible: Callable[["Staff"], bool] = everyone
     count: Callable[["Staff"], int] | None = None
+    switcher_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,8 @@ def navigation(staff: "Staff", path: str, chosen_app: str) -> Navigation:
     fitting = [app for app in apps if not current or not current.apps or app.key in current.apps]
     app = min(fitting, key=lambda app: (app.key != chosen_app, staff.role not in app.roles), default=None)
 
-    tabs = [tab for tab in every_tab if not tab.apps or (app and app.key in tab.apps)]
+    of_app = [tab for tab in every_tab if not tab.apps or (app and app.key in tab.apps)]
+    tabs = [tab for tab in of_app if tab is current or not tab.switcher_only]
     movable = [tab for tab in tabs if tab.apps and tab is not current]
     more = movable[MAX_TABS - len(tabs) - 1 :] if len(tabs) > MAX_TABS else []
     shown = [(tab, tab.count(staff) if tab.count else 0) for tab in tabs if tab not in more]

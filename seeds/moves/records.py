@@ -33,8 +33,9 @@ def open_list(model: type[Row], view: str | None = None) -> list[Action]:
     """From any page. `view` is the key of a declared view, such as "mine"."""
     kind = declared(model)
     label = kind.plural.capitalize()
-    if view is None and kind.apps and not _varies(label):
-        return [Click(role="link", name=label, within=Scope(role="navigation", name="Main"))]
+    if view is None and not _varies(label):
+        # Which tabs show depends on the role and the app, but the switcher lists them all.
+        return [Click(role="button", name="App switcher"), Click(role="link", name=label, within=DIALOG)]
     return [Goto(url=kind.url + (f"?view={view}" if view else ""))]
 
 

@@ -16,10 +16,15 @@ def declare(*kinds: ObjectType) -> None:
     for kind in kinds:
         OBJECTS[kind.model] = kind
         label = kind.plural.capitalize()
-        if kind.apps:
-            readable = partial(access.may, verb="read", subject=kind.model)
-            register(Tab(label, kind.url, kind.icon, kind.apps, readable, order=kind.order))
-        if kind.model.searchable and not kind.part_of:
+        if kind.part_of:
+            continue
+        readable = partial(access.may, verb="read", subject=kind.model)
+        register(
+            Tab(
+                label, kind.url, kind.icon, kind.apps, readable, switcher_only=not kind.apps, order=kind.order
+            )
+        )
+        if kind.model.searchable:
             register(SearchSource(label, kind.icon, partial(_hits, kind), kind.tone, order=kind.order))
 
 

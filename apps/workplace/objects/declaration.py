@@ -111,7 +111,7 @@ class ObjectType:
     """The list's columns. The first names the record, and links to it."""
     tone: str = "blue"
     apps: tuple[str, ...] = ()
-    """The apps that have a tab for it."""
+    """The apps that have a tab for it. The app switcher lists it in any case."""
     order: int = 50
     highlights: tuple[str, ...] = ()
     detail: tuple[str, ...] = ()

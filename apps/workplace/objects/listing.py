@@ -115,4 +115,4 @@ class Listing:
         elif attribute.kind in WORDY:
             keys = [Lower(attribute.lookup)]
         turn = "desc" if self.sort.startswith("-") else "asc"
-        return [*(getattr(key, turn)(nulls_last=True) for key in keys), self.kind.title.lookup]
+        return [*(getattr(key, turn)(nulls_last=True) for key in keys), Lower(self.kind.title.lookup)]

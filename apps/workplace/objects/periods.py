@@ -21,7 +21,7 @@ PERIODS = {
 
 
 def span(period: str, today: date) -> tuple[date, date]:
-    """ "Last 7 days" and "Next 7 days" both count today."""
+    """The last 7 days and the next 7 days both include today."""
     day = timedelta(days=1)
     match period.split("_"):
         case [name]:

@@ -39,6 +39,7 @@ def delete_view(user: Staff, view: SavedView, /) -> None:
 @service
 def pin_view(user: Staff, kind: ObjectType, /, *, view: str) -> None:
     """The list opens at `view` from now on. An empty `view` unpins."""
+    access.require(user, "read", kind.model)
     mine = {"owner": user, "model": kind.model._meta.label}
     if not view:
         PinnedView.objects.filter(**mine).delete()

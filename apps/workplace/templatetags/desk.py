@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django import template
@@ -72,7 +73,11 @@ def shell(context: RequestContext) -> dict[str, Any]:
 
 
 def _blank_for_none(write: Callable[..., str]) -> Callable[..., str]:
-    return lambda value, *args: "" if value in (None, "") else write(value, *args)
+    @wraps(write)
+    def blank_or_written(value: Any, *args: Any) -> str:
+        return "" if value in (None, "") else write(value, *args)
+
+    return blank_or_written
 
 
 for _write in (formats.day, formats.clock_time, formats.moment, formats.number, formats.money):

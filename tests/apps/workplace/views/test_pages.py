@@ -1,0 +1,186 @@
+import re
+from html import unescape
+from importlib.resources import files
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from apps.crm import urls as crm_urls
+from apps.crm.models import Account, ContactRole, Deal, Quota
+from apps.workplace import clock
+from apps.workplace import urls as workplace_urls
+from apps.workplace.models import Attempt
+from apps.workplace.objects.declaration import OBJECTS
+from apps.workplace.objects.services import delete_record, update_record
+from apps.workplace.skins import SKINS
+from seeds.factories.activities import CallFactory, FileFactory, NoteFactory, TodoFactory
+from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
+from seeds.moves import records as moves
+
+MARKUP = "<img src=x>"
+
+
+def busy_deal(cast, account=None):
+    """A deal with one of everything that pages can show about it."""
+    account = account or AccountFactory(owner=cast.ravi, name=f"Alder {MARKUP}")
+    deal = DealFactory(account=account, name=f"Secret {MARKUP}", stage="proposal", close_date=clock.today())
+    contact = ContactFactory(account=account, last_name=MARKUP)
+    ContactRole.objects.create(deal=deal, contact=contact, role="champion")
+    AccountFactory(parent=account)
+    TodoFactory(deal=deal, contact=contact, status="open", due_date=clock.today(), subject=f"Secret {MARKUP}")
+    CallFactory(deal=deal, contact=contact, subject="Secret")
+    NoteFactory(deal=deal, title="Secret", body=MARKUP)
+    FileFactory(deal=deal, name="Secret", content=MARKUP.encode())
+    return deal
+
+
+def shape(url):
+    return re.sub(r"\d{16}|(?<=sort=)[^&]*|(?<=in_place=).*", "", url)
+
+
+@pytest.mark.parametrize("who", ["ravi", "petra", "sam", "fiona", "ada"])
+def test_a_crawl_finds_no_dead_link_changes_nothing_and_shows_only_what_is_allowed(desk, cast, who):
+    deal = busy_deal(cast)
+    client, before = desk.client(getattr(cast, who)), len(desk.journal())
+    ours = ("/search/", "/bin/", "/notifications/", *(kind.url for kind in OBJECTS.values()))
+    waiting, shapes = (
+        ["/", "/search/?q=secret", "/search/suggest/?q=alder", f"/accounts/{deal.account_id}/"],
+        set(),
+    )
+    pages = ""
+    while waiting:
+        url = waiting.pop()
+        response = client.get(url)
+        assert response.status_code == 200, url
+        if not response["Content-Type"].startswith("text/html"):
+            continue
+        pages += response.text
+        for link in map(unescape, re.findall(r'(?:href|hx-get)="([/?][^"]*)"', response.text)):
+            link = url.partition("?")[0] + link if link.startswith("?") else link
+            key = shape(link if "tab=" in link else link.partition("?")[0])
+            if link.startswith(ours) and key not in shapes:
+                shapes.add(key)
+                waiting.append(link)
+    assert len(shapes) > 20
+    assert [entry for entry in desk.journal()[before:] if not entry.derived] == []
+    assert MARKUP not in pages
+    assert ("Secret" in pages) == (who in ("ravi", "fiona", "ada"))
+    assert ("Credit limit" in pages) == (who in ("fiona", "ada"))
+
+
+def test_no_route_of_a_deal_answers_a_peer_or_support(desk, cast):
+    deal = busy_deal(cast)
+    routes = [str(each.pattern) for each in (*workplace_urls.urlpatterns, *crm_urls.urlpatterns)]
+    of_deals = [route for route in routes if route.startswith("deals/") and "views/<" not in route]
+    assert len(of_deals) > 12
+    for who, refused in ((cast.sam, of_deals), (cast.petra, [route for route in of_deals if "<" in route])):
+        client = desk.client(who)
+        for route in refused:
+            url = "/" + route.replace("<int:pk>", str(deal.pk))
+            answers = {
+                client.get(url).status_code,
+                client.post(url, {"ids": deal.pk, "to": "closed_won"}).status_code,
+            }
+            assert answers - {405} == {403}, url
+    assert Deal.objects.get().stage == "proposal"
+    assert Attempt.objects.exists()
+
+
+def test_junk_sent_to_any_route_is_no_server_error(desk, cast):
+    deal = busy_deal(cast)
+    client, junk = desk.client(cast.ravi), "\0'\"{[%9" + "9" * 30
+    names = (
+        "q f view sort columns page ids only clone step field drawn_as field1 operator1 seen theirs to every"
+    )
+    values = dict.fromkeys(
+        [*names.split(), "editing", "account", "amount", "close_date", "in_place", "tab"], junk
+    )
+    for pattern in workplace_urls.urlpatterns:
+        if str(pattern.pattern).startswith(("deals/", "search/", "bin/", "notifications/")):
+            url = "/" + str(pattern.pattern).replace("<int:pk>", str(deal.pk))
+            assert client.get(url, values).status_code < 500, url
+            assert client.post(url, values, query_params=values).status_code < 500, url
+    assert client.get(f"/deals/{'9' * 30}/").status_code == 404
+
+
+def test_no_page_makes_more_queries_as_its_rows_grow(desk, cast, queries):
+    deal = busy_deal(cast)
+    account, client = deal.account.get_absolute_url(), desk.client(cast.ravi)
+    paths = ["/", "/bin/", "/deals/?as=kanban", "/search/?q=secret", "/deals/lookup/", f"{account}hierarchy/"]
+    paths += [f"/{slug}/" for slug in ("accounts", "contacts", "deals", "todos", "calls", "files")]
+    paths += [
+        f"{url}?tab={tab}" for url in (account, deal.get_absolute_url()) for tab in ("related", "history")
+    ]
+    delete_record(cast.ravi, ContactFactory(account=deal.account))
+    client.get("/search/?q=secret")  # The first search makes the mailbox that the cast lacks.
+    few = {path: queries(client, path) for path in paths}
+    for number in range(4):
+        other = busy_deal(cast, deal.account)
+        ContactRole.objects.create(deal=deal, contact=other.contact_roles.get().contact, role="evaluator")
+        update_record(cast.mona, deal, amount=number)
+        delete_record(cast.ravi, ContactFactory(account=deal.account))
+    assert {path: queries(client, path) for path in paths} == few
+
+
+def test_missing_and_denied_records_get_real_pages(desk, cast):
+    deal = busy_deal(cast)
+    denied = desk.client(cast.petra).get(deal.get_absolute_url())
+    delete_record(cast.ravi, deal)
+    missing = desk.client(cast.ravi).get(deal.get_absolute_url())
+    assert (denied.status_code, missing.status_code) == (403, 404)
+    assert "permission to see this deal" in denied.text
+    assert "has been deleted" in missing.text
+
+
+def test_history_hides_a_field_that_the_reader_may_not_see(desk, cast):
+    account = update_record(cast.fiona, AccountFactory(owner=cast.ravi), credit_limit=4242)
+    url = f"{account.get_absolute_url()}?tab=history"
+    assert ["4,242" in desk.client(who).get(url).text for who in (cast.mona, cast.ravi)] == [True, False]
+
+
+def test_a_bulk_change_names_what_is_not_the_users_and_is_no_denied_attempt(desk, cast):
+    keys = [AccountFactory(owner=owner, name=owner.name).pk for owner in (cast.ravi, cast.petra)]
+    response = desk.client(cast.ravi).post(
+        "/accounts/delete/", {"ids": keys, "drawn": 1}, headers={"HX-Request": "1"}
+    )
+    assert response.text == "You can't delete 1 of the selected records, such as Petra Novak."
+    assert (Account.objects.count(), Attempt.objects.count()) == (2, 0)
+
+
+def test_home_sets_the_quarter_against_quota_and_shows_what_is_overdue(desk, cast):
+    account = AccountFactory(owner=cast.ravi)
+    DealFactory(account=account, stage="closed_won", amount=1000, currency="GBP", close_date=clock.today())
+    Quota.objects.create(owner=cast.ravi, starts="2026-04-01", amount=5000)
+    TodoFactory(account=account, status="open", due_date=clock.today().replace(day=2))
+    page = desk.client(cast.ravi).get("/").text
+    assert all(text in page for text in ("Q2 2026", "$1,250", "25%", "Overdue: Apr 2"))
+
+
+def test_a_file_over_the_limit_is_refused(desk, cast):
+    upload = SimpleUploadedFile("big.txt", b"x" * (5 * 2**20 + 1))
+    assert "larger than 5 MB" in desk.client(cast.ravi).post("/files/new/", {"file": upload}).text
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_axe_finds_nothing_serious(browse, cast, skin):
+    deal = busy_deal(cast)
+    axe = (files("axe_playwright_python") / "axe.min.js").read_text()
+    run = """async () => (await axe.run()).violations.filter(v => ["serious", "critical"].includes(v.impact))
+        .map(v => `${v.id}: ${v.nodes[0].html}`)"""
+    tab = browse(cast.ravi, skin=skin)
+    visits = [
+        [{"type": "goto", "url": "/"}],
+        [*moves.open_list(Deal), *moves.tick_page()],
+        moves.open_record(deal),
+        [
+            {"type": "click", "role": "button", "name": "Edit"},
+            *moves.fill_in(Deal, amount="x"),
+            *moves.save(),
+        ],
+        [{"type": "goto", "url": "/deals/?as=kanban"}],
+    ]
+    # Every skin has the same markup, so the rest need only have their colours checked.
+    for visit in visits if skin == "harbor" else visits[1:3]:
+        tab.do(visit)
+        tab.evaluate(f"() => {{ {axe} }}")
+        assert tab.evaluate(run) == [], tab.url
