@@ -16,7 +16,7 @@ from seeds.company import STAGES
 from seeds.company.plan import Plan, pool
 from seeds.dice import seeded
 
-RECIPE = ("seeds/company/**/*.py", "seeds/factories/**/*.py", "seeds/dice.py", "fixtures/**/*.*")
+RECIPE = ("seeds/company/**/*.py", "seeds/factories/**/*.py", "seeds/*.py", "fixtures/**/*.*")
 
 _under_way: dict[str, Build] = {}
 

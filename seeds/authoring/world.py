@@ -8,13 +8,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from apps.inbox.addresses import Address
-from apps.inbox.delivery import deliver
 from apps.inbox.models import Message
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.skins import SKINS
 from seeds.dice import dice, office_moment, pick
+from seeds.factories.inbox import MessageFactory, worded
+from seeds.policies import redraw
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,18 @@ class World:
         days = [self.today + timedelta(days=ahead) for ahead in range(soonest, latest + 1)]
         return pick([day for day in days if day.weekday() < 5])
 
-    def mail(self, sender: Any, *, to: Any, text: str, at: datetime | None = None, **details: Any) -> Message:
-        """Deliver a mail from a colleague, a contact or an `Address`. By default it came yesterday."""
-        for name in ("cc", "bcc"):
-            details[name] = _parties(details.get(name, []))
-        return deliver(
-            sender=_parties(sender)[0], to=_parties(to), text=text, at=at or self.ago(1, 1), **details
+    def mail(self, sender: Any, *, to: Any, says: str, **details: Any) -> Message:
+        """Deliver a mail from a colleague, a contact or "Name <address>", dressed as the company's own are.
+
+        `says` may hold choices, as in "[Hi|Hello]". `details` are subject, parent, cc, reply_to, files and at.
+        """
+        return MessageFactory.create(
+            sender=sender, to=to, says=worded(says.replace("{", "{{").replace("}", "}}"), {}), **details
         )
+
+    def policy(self, slug: str, **fixed: Any) -> Any:
+        """Redraw a policy's numbers and names. They are the result's attributes, beside its `page`."""
+        return redraw(slug, **fixed)
 
     def wording(self, options: Sequence[str], /, **values: Any) -> str:
         """One of several ways to say a thing, filled in, and in the vocabulary of the episode's skin."""
@@ -63,8 +68,3 @@ class World:
 
     def words(self, label: str) -> str:
         return SKINS[self.skin].words(label)
-
-
-def _parties(people: Any) -> list[Any]:
-    listed = people if isinstance(people, list | tuple) and not isinstance(people, Address) else [people]
-    return [p if isinstance(p, Staff | Address | str) else Address(p.email, p.name) for p in listed]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from seeds.company import activities, calendar, customers, inbox, staff
+from seeds.company import activities, calendar, customers, inbox, policies, staff
 from seeds.company.plan import Plan
 
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Staff", staff.hire),
+    ("Policies", policies.write_policies),
     ("Accounts", customers.open_accounts),
     ("Contacts", customers.meet_contacts),
     ("Deals", customers.work_deals),

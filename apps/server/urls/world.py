@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("apps.crm.urls")),
     path("mail/", include("apps.inbox.urls")),
     path("calendar/", include("apps.calendar.urls")),
+    path("policies/", include("apps.policies.urls")),
 ]
 
 handler403 = "apps.workplace.views.problems.denied"
