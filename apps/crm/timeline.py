@@ -19,7 +19,7 @@ _Activity = TypeVar("_Activity", bound=Activity)
 
 
 def plug_in() -> None:
-    kinds = (
+    kinds: tuple[tuple[Any, str, Any], ...] = (
         (Call, "Log a call", _calls),
         (Todo, "New to-do", _todos),
         (Note, "New note", _notes),

@@ -8,36 +8,36 @@ from django.urls import URLPattern, path
 from apps.workplace.objects.declaration import OBJECTS, ObjectType
 from apps.workplace.views import bulk, editing, grid, lists, records, recycling, saved_views, shell, tailoring
 
+Routes = dict[str, Callable[..., HttpResponse]]
 
-def _routes(kind: ObjectType) -> Iterator[tuple[str, Callable[..., HttpResponse]]]:
-    if not kind.part_of:
-        yield from {
-            "": lists.index,
-            "lookup/": lists.lookup,
-            "filters/": tailoring.filters,
-            "columns/": tailoring.columns,
-            "export/": bulk.export,
-            "views/new/": saved_views.save,
-            "views/pin/": saved_views.pin,
-            "views/<int:pk>/": saved_views.save,
-            "views/<int:pk>/delete/": saved_views.delete,
-            "<int:pk>/": records.show,
-        }.items()
-    if kind.read_only:
-        return
-    yield from {"<int:pk>/edit/": editing.edit, "<int:pk>/delete/": recycling.delete}.items()
-    if not kind.own_form:
-        yield "new/", editing.new
-    if not kind.part_of:
-        yield from {"<int:pk>/row/": grid.row, "rows/": grid.save, "change/": bulk.change}.items()
-    if kind.owned:
-        yield from {"delete/": bulk.delete, "restore/": recycling.restore}.items()
-    if kind.path:
-        yield "<int:pk>/move/", editing.move
+
+def _routes(kind: ObjectType) -> Routes:
+    reading: Routes = {
+        "": lists.index,
+        "lookup/": lists.lookup,
+        "filters/": tailoring.filters,
+        "columns/": tailoring.columns,
+        "export/": bulk.export,
+        "views/new/": saved_views.save,
+        "views/pin/": saved_views.pin,
+        "views/<int:pk>/": saved_views.save,
+        "views/<int:pk>/delete/": saved_views.delete,
+        "<int:pk>/": records.show,
+    }
+    writes = not kind.read_only
+    groups: list[tuple[object, Routes]] = [
+        (not kind.part_of, reading),
+        (writes, {"<int:pk>/edit/": editing.edit, "<int:pk>/delete/": recycling.delete}),
+        (writes and not kind.own_form, {"new/": editing.new}),
+        (writes and not kind.part_of, {"<int:pk>/row/": grid.row, "rows/": grid.save, "change/": bulk.change}),
+        (writes and kind.owned, {"delete/": bulk.delete, "restore/": recycling.restore}),
+        (writes and kind.path, {"<int:pk>/move/": editing.move}),
+    ]
+    return {route: view for applies, routes in groups if applies for route, view in routes.items()}
 
 
 def _patterns(kind: ObjectType) -> Iterator[URLPattern]:
-    for route, view in _routes(kind):
+    for route, view in _routes(kind).items():
         name = kind.model._meta.label_lower if view is records.show else ""
         yield path(f"{kind.slug}/{route}", view, {"kind": kind}, name=name)
 

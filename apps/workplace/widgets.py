@@ -28,6 +28,7 @@ class Picked:
 class PageWidget(forms.Widget):
     """Renders through the project's templates, which Django's form renderer cannot see."""
 
+    template_name: str
     fixed_attrs: Mapping[str, str] = {}
 
     def parts(self, value: Any) -> dict[str, Any]:

@@ -35,7 +35,8 @@ def form_field(user: Staff, attribute: Attribute, *, kept: Q | None = None, **op
             optional = attribute.field.blank or not attribute.field.has_default()
             return forms.ChoiceField(choices=[NONE] * optional + list(attribute.choices.items()), **options)
         case "flag":
-            return forms.BooleanField(**options | {"required": False})
+            options["required"] = False
+            return forms.BooleanField(**options)
         case "long":
             return LongTextField(widget=forms.Textarea({"rows": 4}), **options)
         case "number" if not getattr(attribute.field, "decimal_places", 0):

@@ -84,7 +84,7 @@ class Listing:
     def matches(self) -> QuerySet[Row]:
         rows = prepared(self.kind, access.visible(self.user, self.kind.model), self.columns)
         if self.scope != "all":
-            rows = rows.filter(owner__in=self.user.team_ids if self.scope == "team" else [self.user.pk])
+            rows = rows.filter(Q(owner__in=self.user.team_ids if self.scope == "team" else [self.user.pk]))
         if self.conditions:
             tests = [each.query(self.user) for each in self.conditions]
             rows = rows.filter(reduce(or_ if self.match == "any" else and_, tests))

@@ -40,7 +40,7 @@ def delete_view(user: Staff, view: SavedView, /) -> None:
 def pin_view(user: Staff, kind: ObjectType, /, *, view: str) -> None:
     """The list opens at `view` from now on. An empty `view` unpins."""
     access.require(user, "read", kind.model)
-    mine = {"owner": user, "model": kind.model._meta.label}
+    mine: dict[str, Any] = {"owner": user, "model": kind.model._meta.label}
     if not view:
         PinnedView.objects.filter(**mine).delete()
     elif view in [each.key for each in views_of(user, kind)]:

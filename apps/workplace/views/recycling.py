@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.workplace import access, fields
+from apps.workplace.models import Record
 from apps.workplace.objects.bulk import restore_records
 from apps.workplace.objects.declaration import OBJECTS, ObjectType
 from apps.workplace.objects.services import delete_record
@@ -45,8 +46,8 @@ def restore(request: DeskRequest, kind: ObjectType) -> HttpResponse:
 def index(request: DeskRequest) -> HttpResponse:
     binned: list[tuple[ObjectType, Any]] = []
     for kind in OBJECTS.values():
-        if kind.owned:
-            rows = kind.model._base_manager.exclude(deleted_at=None).select_related("owner", "modified_by")
+        if issubclass(kind.model, Record):
+            rows = kind.model.with_binned.exclude(deleted_at=None).select_related("owner", "modified_by")
             binned += [(kind, record) for record in access.permitted(request.staff, "delete", rows)]
     binned.sort(key=lambda pair: (pair[1].deleted_at, pair[1].pk), reverse=True)
     return render(

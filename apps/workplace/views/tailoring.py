@@ -68,7 +68,7 @@ def _drafted(listing: Listing, sent: QueryDict) -> list[Condition]:
             new.widget.value_from_datadict(sent, {}, f"value{number}")
             if new and type(old) is type(new)
             else None
-        )  # type: ignore[arg-type]
+        )
         conditions.append(Condition(attribute, operator, value))
     return conditions
 
