@@ -29,7 +29,10 @@ def _routes(kind: ObjectType) -> Routes:
         (not kind.part_of, reading),
         (writes, {"<int:pk>/edit/": editing.edit, "<int:pk>/delete/": recycling.delete}),
         (writes and not kind.own_form, {"new/": editing.new}),
-        (writes and not kind.part_of, {"<int:pk>/row/": grid.row, "rows/": grid.save, "change/": bulk.change}),
+        (
+            writes and not kind.part_of,
+            {"<int:pk>/row/": grid.row, "rows/": grid.save, "change/": bulk.change},
+        ),
         (writes and kind.owned, {"delete/": bulk.delete, "restore/": recycling.restore}),
         (writes and kind.path, {"<int:pk>/move/": editing.move}),
     ]

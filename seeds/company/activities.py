@@ -35,7 +35,7 @@ def log_work(plan: Plan) -> None:
         if chance(0.4):
             NoteFactory.create(account=contact.account)
         elif not contact.do_not_call:
-            (CallFactory if chance(0.7) else TodoFactory).create(contact=contact)
+            (CallFactory if chance(0.7) else TodoFactory).create(contact=contact, account=contact.account)
 
 
 def set_quotas(plan: Plan) -> None:

@@ -174,7 +174,10 @@ def export_matches() -> list[Action]:
 
 
 def save_view(name: str, audience: str = "Only me") -> list[Action]:
-    naming: list[Action] = [Fill(role="textbox", name="View name", text=name), Click(role="radio", name=audience)]
+    naming: list[Action] = [
+        Fill(role="textbox", name="View name", text=name),
+        Click(role="radio", name=audience),
+    ]
     return [*menu_item("Save as a new view", "List options"), *naming, *save()]
 
 

@@ -32,6 +32,9 @@ export function post(url, fields = {}) {
 
 document.addEventListener("htmx:configRequest", (event) => {
   event.detail.headers["X-Page-Token"] = meta("page-token");
+  // htmx forgets which button submitted a form once that button loses the focus, as a menu's item does.
+  const button = event.detail.triggeringEvent?.submitter;
+  if (button?.name) event.detail.parameters[button.name] = button.value;
   if (leaving && event.detail.verb !== "get") event.preventDefault();
 });
 

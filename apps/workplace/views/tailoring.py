@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.datastructures import MultiValueDict
 
 from apps.workplace import fields
 from apps.workplace.objects.declaration import ObjectType
@@ -65,7 +66,7 @@ def _drafted(listing: Listing, sent: QueryDict) -> list[Condition]:
             continue
         old, new = (value_field(listing.user, attribute, each) for each in (was, operator))
         value = (
-            new.widget.value_from_datadict(sent, {}, f"value{number}")
+            new.widget.value_from_datadict(sent, MultiValueDict(), f"value{number}")
             if new and type(old) is type(new)
             else None
         )
