@@ -59,6 +59,7 @@ class Session:
         except Error:
             await require_world(url)
             raise
+        # A fork may begin on a page that the agent has broken, which is no outage.
         if response and response.status >= 500 and "next=" not in url:
             raise ServerError(f"The workplace's first page failed with status {response.status}.")
         self.url = await self._tabs.settle()

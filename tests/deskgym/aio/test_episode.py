@@ -1,5 +1,4 @@
 import asyncio
-import time
 from contextlib import suppress
 from decimal import Decimal
 
@@ -10,6 +9,13 @@ import pytest
 import deskgym
 
 BACK = {"type": "back"}
+
+
+@pytest.fixture
+def api(server):
+    headers = {"Authorization": f"Bearer {server.token}"}
+    with httpx.Client(base_url=f"{server.control_url}/api/v1/", headers=headers, trust_env=False) as client:
+        yield client
 
 
 def solve(episode, solution):
@@ -54,6 +60,13 @@ def test_any_answer_is_graded(gym, task, answer):
     assert gym.episode(task.id).finish(answer).status == "failed"
 
 
+def test_your_own_harness_can_record_a_large_screenshot_up_to_the_step_limit(gym, task):
+    picture = bytes(range(256)) * 16_000
+    with gym.episode(task.id, step_limit=2) as episode:
+        assert [episode.record("tap", picture).done, episode.record({"swipe": 1}).done] == [False, True]
+    assert episode.trace().steps[0].observation.screenshot == picture
+
+
 def test_a_fork_starts_on_the_same_page_and_goes_its_own_way(gym, task, solution):
     with gym.episode(task.id, observe="tree") as episode, episode.fork() as before:
         solve(episode, solution)
@@ -70,13 +83,9 @@ def test_an_episode_left_unfinished_is_errored_and_not_a_zero(gym, task):
     assert (verdict.status, verdict.reward) == ("errored", None)
 
 
-def test_a_step_after_someone_else_ended_the_episode_gives_its_verdict(gym, task):
+def test_a_step_after_someone_else_ended_the_episode_gives_its_verdict(gym, task, api):
     with gym.episode(task.id, observe="none") as episode:
-        url, headers = (
-            f"{gym.url}/api/v1/episodes/{episode.id}/finish",
-            {"Authorization": f"Bearer {gym.token}"},
-        )
-        httpx.post(url, headers=headers, json={}).raise_for_status()
+        api.post(f"episodes/{episode.id}/finish", json={}).raise_for_status()
         step = episode.step(BACK)
     assert (step.done, step.verdict.status) == (True, "failed")
 
@@ -101,11 +110,12 @@ def test_a_dead_browser_is_an_error_and_the_next_episode_gets_a_new_one(server, 
         assert gym.episode(task.id).observe().tree
 
 
-def test_a_lease_is_renewed_while_the_event_loop_is_blocked(server, task):
+def test_a_lease_is_renewed_while_the_event_loop_is_blocked(server, task, api, eventually):
     async def train():
         async with deskgym.aio.connect(server.control_url, server.token) as gym:
-            episode = await gym.episode(task.id, lease=3)
-            time.sleep(4.5)
+            episode = await gym.episode(task.id, lease=4)
+            abandoned = api.post("episodes", json={"task": task.id, "lease": 4}).json()["id"]
+            eventually(lambda: api.get(f"episodes/{abandoned}").json()["ending"] == "expired")
             return await episode.finish()
 
     assert asyncio.run(train()).status == "failed"
