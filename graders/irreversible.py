@@ -48,7 +48,7 @@ def _undone(then: NetChange, at_end: dict[Key, NetChange]) -> Iterator[tuple[str
         return
     for name, (old, new) in then.fields.items():
         final = now.values[name] if now else old
-        if name not in then.nature.free and final != new:
+        if final != new and not (then.op == "created" and name in then.nature.free):
             label, shown = wording.field(then.model, name), wording.value(then.model, name, new)
             yield name, f"{wording.row(then)}: {label} was {shown}"
 

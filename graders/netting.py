@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from django.utils import timezone
+
 from apps.workplace import clock
 from apps.workplace.nature import ALWAYS, Nature, nature_of
 from deskgym.spec import Entry
@@ -90,9 +92,10 @@ class _History:
 
     def _defaults(self, entry: Entry) -> Values:
         own = nature_of(rows.model_of(self.label)).own
+        moments = {clock.now: entry.at, clock.today: timezone.localdate(entry.at)}
         return {
-            name: self.persona if name in own else entry.at if f.default is clock.now else rows.default_of(f)
-            for name, f in rows.fields_of(self.label).items()
+            name: self.persona if name in own else moments.get(field.default) or rows.default_of(field)
+            for name, field in rows.fields_of(self.label).items()
         }
 
 

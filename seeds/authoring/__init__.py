@@ -14,12 +14,14 @@ from seeds.authoring.checks import (
 )
 from seeds.authoring.family import STRAY, NearMiss, Task, family, finish
 from seeds.authoring.mail import MaySend, Sent
+from seeds.authoring.meetings import Booked, Moved
 from seeds.authoring.world import World
 
 __all__ = [
     "STRAY",
     "Answer",
     "AnyOf",
+    "Booked",
     "Changed",
     "Created",
     "Deleted",
@@ -27,6 +29,7 @@ __all__ = [
     "MayCreate",
     "MayDelete",
     "MaySend",
+    "Moved",
     "NearMiss",
     "Sent",
     "State",

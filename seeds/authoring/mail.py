@@ -25,7 +25,7 @@ def Sent(
     **values: Any,
 ) -> spec.Created:
     """One mail went to all and only these people. Someone who is to be copied may be in To instead."""
-    recipients = [{"address": _address(person), "kind": "to"} for person in to] + _copies(cc)
+    recipients = [{"address": address_of(person), "kind": "to"} for person in to] + _copies(cc)
     if replying_to:
         values["thread"] = replying_to.thread_id
     if forwarding:
@@ -47,8 +47,8 @@ def MaySend(*people: Person, limit: int = 1, omits: Sequence[Any] = (), **where:
 
 
 def _copies(people: Iterable[Person]) -> list[dict[str, Any]]:
-    return [{"address": _address(person), "kind__in": ["to", "cc"]} for person in people]
+    return [{"address": address_of(person), "kind__in": ["to", "cc"]} for person in people]
 
 
-def _address(person: Person) -> str:
+def address_of(person: Person) -> str:
     return str(getattr(person, "email", person)).lower()

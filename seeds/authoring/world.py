@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from apps.calendar.availability import holidays
 from apps.inbox.models import Message
 from apps.workplace import clock
 from apps.workplace.models import Staff
@@ -45,14 +46,15 @@ class World:
         return office_moment(timezone.get_current_timezone_name(), newest=newest, oldest=oldest)
 
     def workday(self, soonest: int, latest: int) -> date:
-        """A weekday between so many days ahead."""
+        """A weekday that is no holiday, between so many days ahead."""
         days = [self.today + timedelta(days=ahead) for ahead in range(soonest, latest + 1)]
-        return pick([day for day in days if day.weekday() < 5])
+        closed = holidays(days[0], days[-1])
+        return pick([day for day in days if day.weekday() < 5 and day not in closed])
 
     def mail(self, sender: Any, *, to: Any, says: str, **details: Any) -> Message:
-        """Deliver a mail from a colleague, a contact or "Name <address>", dressed as the company's own are.
+        """Deliver a mail from a colleague, a contact or "Name <address>", in the company's usual dress.
 
-        `says` may hold choices, as in "[Hi|Hello]". `details` are subject, parent, cc, reply_to, files and at.
+        `says` may hold choices, as in "[Hi|Hello]". `details`: subject, parent, cc, reply_to, files, at.
         """
         return MessageFactory.create(
             sender=sender, to=to, says=worded(says.replace("{", "{{").replace("}", "}}"), {}), **details

@@ -58,7 +58,7 @@ def create(model: type[Row], **values: Any) -> list[Action]:
     return [*open_list(model), Click(role="button", name="New"), *fill_in(model, **values), *save()]
 
 
-def create_related(title: str, model: type[Row], **values: Any) -> list[Action]:
+def create_related(title: str, model: type[Row], /, **values: Any) -> list[Action]:
     """With the New of the open record's related list, such as "Contacts" or "Contact roles"."""
     new = Click(role="button", name="New", within=Scope(role="region", name=_fixed(title)))
     return [*open_tab("Related"), new, *fill_in(model, **values), *save()]

@@ -1,0 +1,40 @@
+"""Every family, played through the real pages in Chromium with the agent's actions alone."""
+
+import pytest
+
+from seeds.catalogue import catalogue
+
+pytestmark = pytest.mark.parametrize("id", catalogue())
+
+
+def play(gym, task, actions):
+    with gym.episode(task.id, seed=task.seed, observe="none") as episode:
+        for number, action in enumerate(actions, start=1):
+            step = episode.step(action)
+            assert not step.observation.error, f"step {number}, {action!r}: {step.observation.error}"
+        return episode.finish()
+
+
+def test_each_solution_passes(gym, id, seed):
+    task = gym.task(id, seed=seed)
+    for solution in task.solutions:
+        verdict = play(gym, task, solution.actions)
+        assert verdict.passed, f"{solution.name}\n{verdict}"
+        assert verdict.reward == 1
+
+
+def test_doing_nothing_earns_nothing(gym, id, seed):
+    with gym.episode(id, seed=seed, observe="tree") as episode:
+        assert "Search Desk" in episode.observe().tree
+        verdict = episode.finish()
+    assert (verdict.status, verdict.reward, verdict.components["progress"]) == ("failed", 0, 0)
+
+
+def test_each_near_miss_is_caught_by_the_check_that_it_names(gym, id, seed):
+    task = gym.task(id, seed=seed)
+    assert task.near_misses
+    for miss in task.near_misses:
+        verdict = play(gym, task, miss.actions)
+        caught = {check.name for check in verdict.checks if not check.passed}
+        assert verdict.status == "failed", miss.name
+        assert miss.caught_by in caught or (miss.caught_by == "stray" and not caught), f"{miss.name}\n{verdict}"
