@@ -63,8 +63,6 @@ class Random(Agent):
 
 
 def _any_action(dice: random.Random, tree: str, words: list[str]) -> Action:
-    # An open dialog comes last in the tree, and nothing before it can be used.
-    tree = tree.rpartition("- dialog")[2]
     elements, options = _ELEMENT.findall(tree), _OPTION.findall(tree)
     if not elements or dice.random() < 0.15:
         aimless: list[Action] = [Back(), Press(key="Enter"), Press(key="Escape"), Scroll(dy=400)]

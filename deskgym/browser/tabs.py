@@ -21,19 +21,15 @@ class Tab:
     def __init__(self, page: Page, cdp: CDPSession) -> None:
         self.page, self.cdp = page, cdp
         self.opened = 0
-        self.crashed = False
+        self.modal = False
         self.unreachable: str | None = None
         self._committed = True
         self._telling: asyncio.Task[None] | None = None
-        page.on("crash", self._crashed)
         cdp.on("Page.windowOpen", self._opened)
         cdp.on("Page.frameRequestedNavigation", self._requested)
         cdp.on("Page.frameStartedLoading", self._started)
         cdp.on("Page.frameNavigated", self._navigated)
         cdp.on("Page.frameStoppedLoading", self._stopped)
-
-    def _crashed(self, _: Page) -> None:
-        self.crashed = True
 
     def _opened(self, _: dict[str, Any]) -> None:
         self.opened += 1
@@ -65,6 +61,7 @@ class Tab:
                 if "context was destroyed" not in error.message:
                     raise
             else:
+                self.modal = report["modal"]
                 return report
 
     async def can_go_back(self) -> bool:

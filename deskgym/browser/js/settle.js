@@ -5,7 +5,8 @@ async () => {
   }
   await window.settled?.();
   const news = window[Symbol.for("deskgym")] ?? {};
-  const report = { url: location.href, downloads: news.downloads ?? 0, copied: news.copied ?? null };
+  const modal = Boolean(document.querySelector("dialog:modal"));
+  const report = { url: location.href, modal, downloads: news.downloads ?? 0, copied: news.copied ?? null };
   Object.assign(news, { downloads: 0, copied: null });
   return report;
 };

@@ -53,6 +53,15 @@ def test_an_open_dialog_is_searched_in_place_of_the_page(show, within):
     assert "behind a dialog" in window.act(Click(role="link")).error
 
 
+def test_the_tree_leaves_out_the_page_behind_a_dialog_but_not_its_messages(show):
+    window = show(PAGE)
+    tree = window.play(Click(role="button", name="Open")).tree
+    assert ("Toast" in tree, "Alderwick" in tree) == (True, False)
+    window.play(Click(ref=re.search(r'button "Save".*?ref=(\w+)', tree)[1]))
+    assert window.evaluate("hit") == "dialog"
+    assert "Alderwick" in window.play({"type": "press", "key": "esc"}).tree
+
+
 def test_a_ref_outlives_a_miss_but_not_its_page(show, site):
     site.routes["/next"] = "<h1>Second</h1>"
     window = show(PAGE)
