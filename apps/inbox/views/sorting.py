@@ -1,5 +1,6 @@
 """The toolbar's commands, and undoing them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import urlsplit
@@ -82,7 +83,7 @@ def carry_out(request: DeskRequest, command: str, chosen: Sequence[Conversation]
         for label in (step for step in after[pk] - was if step.startswith("label:")):
             steps[f"un{label}"].append(str(pk))
     back = request.POST.get("back") or request.GET.get("back", "")
-    leaving = back.startswith("/mail/") and command.partition(":")[0] in _LEAVES_THE_READER
+    leaving = re.fullmatch(r"/mail/[!-~]*", back) and command.partition(":")[0] in _LEAVES_THE_READER
     response = go(request, back) if leaving else refresh(request)
     what = "Conversation" if len(chosen) == 1 else f"{len(chosen)} conversations"
     # Sorted, a move comes before a snooze, which it would otherwise end.

@@ -99,14 +99,14 @@ def test_a_send_is_scheduled_in_the_users_zone_and_can_be_cancelled(cast, browse
     assert written().state == "draft"
 
 
-def test_a_template_is_filled_in_and_an_unfilled_field_blocks_sending(cast, browse):
+def test_a_template_is_filled_in_and_an_unfilled_field_blocks_sending(cast, browse, play):
     ann = ContactFactory(first_name="Ann", account__name="Alder & <Sons>")
     Template.objects.create(name="Hello", subject="For {{company}}", text="Hi {{first_name}} at {{company}}")
     window = browse()
     window.play(*moves.compose(cast.petra.email, "", ""), *moves.use_template("Hello"))
     assert "There is no value for {{company}}" in window.play(*moves.send()).tree
     window.play(Click(role="button", name="Discard draft"), *moves.compose(ann.email, "", ""))
-    window.play(*moves.use_template("Hello"), Press(key="Control+Enter"))
+    play(window, *moves.use_template("Hello"), Press(key="Control+Enter"))
     assert (written().subject, written().body_text) == ("For Alder & <Sons>", "Hi Ann at Alder & <Sons>")
 
 
