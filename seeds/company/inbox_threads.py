@@ -87,10 +87,12 @@ class Correspondence:
                 self._announce(script)
                 continue
             live = [role for role in self.deals if PHASES[role.deal.stage][-1] in ("middle", "late")]
-            roles = dice().sample(live, 16) if "about" in script else []
-            for ours, role in [(r.deal.owner, r) for r in roles] or [
-                (s, None) for s in dice().sample(self.staff, 12)
-            ]:
+            askers: list[tuple[Staff, ContactRole | None]]
+            if "about" in script:
+                askers = [(role.deal.owner, role) for role in dice().sample(live, 16)]
+            else:
+                askers = [(person, None) for person in dice().sample(self.staff, 12)]
+            for ours, role in askers:
                 if other := self._colleague(ours, script["with"]):
                     values = {**_deal_values(role.deal), "contact": role.contact.name} if role else {}
                     since = max(role.deal.created_at, self.now - HISTORY / 3) if role else self.now - HISTORY
@@ -145,7 +147,8 @@ class Correspondence:
         given: Mapping[str, object],
         boss: Writer | None = None,
     ) -> None:
-        values, cc = self._values(at, given), []
+        values = self._values(at, given)
+        cc: list[Writer] = []
         turns: list[Turn] = []
         for line in script["turns"]:
             if at >= self.now:

@@ -112,8 +112,9 @@ class MessageFactory(DjangoModelFactory[Message]):
 
     @classmethod
     def _create(cls, model_class: type[Message], *args: Any, **given: Any) -> Message:
-        people = {name: address_of(given[name]) for name in ("sender", "to", "cc", "bcc") if name in given}
-        return deliver(**{**given, **people})
+        for name in given.keys() & {"sender", "to", "cc", "bcc"}:
+            given[name] = address_of(given[name])
+        return deliver(**given)
 
 
 class LabelFactory(DjangoModelFactory[Label]):

@@ -56,8 +56,8 @@ def read(reader: Staff | Mailbox, message: Message, query: str = "") -> list[Act
     if message.thread_id not in threads:
         raise LookupError(f"“{message}” is not on the first page of the search {query}.")
     nth = threads.index(message.thread_id)
-    several = found[nth].copies.count() > 1
-    return [*search(query), *open_conversation(nth=nth), *(expand_all() if several else [])]
+    opening = search(query) + open_conversation(nth=nth)
+    return opening + expand_all() if found[nth].copies.count() > 1 else opening
 
 
 def expand_all() -> list[Action]:

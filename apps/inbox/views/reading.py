@@ -20,7 +20,7 @@ from apps.workplace.models import Record
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import go, show_form
 
-PAGE = 25
+PAGE = 20
 
 
 @dataclass(frozen=True)
