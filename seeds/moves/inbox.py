@@ -6,11 +6,12 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from apps.inbox.extensions import log_targets
 from apps.inbox.listing import PLACES, Listing, mail_url
 from apps.inbox.models import Mailbox, Message
 from apps.inbox.views.reading import PAGE
 from apps.workplace import formats
-from apps.workplace.models import Staff
+from apps.workplace.models import Record, Staff
 from deskgym.spec.actions import Action, Click, Fill, Goto, Press, Scope, Select, Upload
 
 FOLDERS = Scope(role="navigation", name="Folders")
@@ -69,10 +70,12 @@ def view_attachment(name: str) -> list[Action]:
     return [Click(role="button", name=f"Open {name}", nth=0), _press("Close", _DIALOG)]
 
 
-def log_to(kind: str, name: str) -> list[Action]:
-    """Log the first expanded message to a record, by the label of its kind and its name."""
-    opening = Click(role="button", name="Message actions", nth=0)
-    lookup = [Fill(role="combobox", name=kind, text=name), Click(role="option", containing=name)]
+def log_to(record: Record) -> list[Action]:
+    """Log the first expanded message to a record."""
+    opening, name = Click(role="button", name="Message actions", nth=0), str(record)
+    # By position, because skins rename the fields.
+    field = Fill(role="combobox", within=_DIALOG, nth=list(log_targets).index(type(record)), text=name)
+    lookup = [field, Click(role="option", containing=name)]
     return [opening, Click(role="menuitem", name="Log to a record"), *lookup, _press("Log", _DIALOG)]
 
 

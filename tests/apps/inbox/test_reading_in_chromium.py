@@ -145,10 +145,10 @@ def test_shortcuts_work_once_they_are_turned_on(arrives, browse):
 def test_the_sender_is_shown_from_the_crm_and_mail_is_logged_to_a_deal(cast, arrives, browse, play):
     ann = ContactFactory(email="ann@alder.example", title="Fleet Director", account__owner=cast.ravi)
     deal, asked = DealFactory(account=ann.account, stage="proposal", name="Alder pilot"), arrives()
-    window = browse()
+    window = browse(skin="slate")
     seen = window.play(*moves.open_conversation())
     assert ("Fleet Director" in seen.tree, 'link "Alder pilot"' in seen.tree) == (True, True)
-    play(window, *moves.log_to("Deal", deal.name))
+    play(window, *moves.log_to(deal))
     assert LoggedMail.objects.values_list("message", "record_id").get() == (asked.pk, deal.pk)
     window.play(Click(role="button", name="Remove from Alder pilot"))
     assert not LoggedMail.objects.exists()
