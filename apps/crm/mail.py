@@ -13,7 +13,7 @@ from apps.inbox import extensions
 from apps.inbox.directory import MAX_SUGGESTIONS, home_domain
 from apps.inbox.extensions import Person
 from apps.inbox.models import Message
-from apps.workplace import access, formats, fulltext
+from apps.workplace import access, fulltext
 from apps.workplace.models import Record, Staff
 from apps.workplace.requests import DeskRequest
 
@@ -71,13 +71,12 @@ def _panel(request: DeskRequest, messages: Sequence[Message]) -> str:
     matches = access.visible(user, Contact).filter(email__iexact=person.address)
     contacts = list(matches.select_related("account", "owner")[:MAX_IN_PANEL])
     deals = access.visible(user, Deal).filter(account__in=[each.account_id for each in contacts])
-    soonest = deals.exclude(stage__in=CLOSED).order_by("close_date", "id")[:MAX_IN_PANEL]
     first, _, last = person.name.rpartition(" ")
     prefilled = urlencode({"first_name": first, "last_name": last, "email": person.address, "stay": 1})
     context = {
         "person": person,
         "contacts": contacts,
-        "deals": [(deal, deal.amount and formats.money(deal.amount, deal.currency)) for deal in soonest],
+        "deals": deals.exclude(stage__in=CLOSED).order_by("close_date", "id")[:MAX_IN_PANEL],
         "adding": f"/contacts/new/?{prefilled}" if access.may(user, "create", Contact) else "",
     }
     return render_to_string("inbox/sender_panel.html", context, request)

@@ -75,7 +75,7 @@ def log_to(record: Record) -> list[Action]:
     opening, name = Click(role="button", name="Message actions", nth=0), str(record)
     # By position, because skins rename the fields.
     field = Fill(role="combobox", within=_DIALOG, nth=list(log_targets).index(type(record)), text=name)
-    lookup = [field, Click(role="option", containing=name)]
+    lookup: list[Action] = [field, Click(role="option", containing=name)]
     return [opening, Click(role="menuitem", name="Log to a record"), *lookup, _press("Log", _DIALOG)]
 
 

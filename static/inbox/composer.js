@@ -2,7 +2,6 @@ import { on } from "../js/dom.js";
 import { post } from "../js/requests.js";
 import { toast } from "../js/toasts.js";
 import { setUpEditor } from "./editor.js";
-import "./submitter.js";
 
 const URL = "/mail/compose/";
 let reopening = null;
@@ -82,7 +81,6 @@ export async function setUp(composer, storageKey) {
 }
 
 on("click", ".composer [data-minimize]", (button) => minimize(button.closest(".composer"), button.ariaPressed !== "true"));
-on("click", ".composer [data-attach]", (button) => button.form.elements.files.click());
 on("change", ".composer [name=box]", (select) => press(select.form, "redraw"));
 
 on("click", ".composer [data-reveal]", (button) => {
@@ -103,6 +101,6 @@ on("change", ".composer [type=file]", (input) => {
 on("keydown", ".composer", (composer, event) => {
   if (event.key !== "Enter") return;
   const sending = event.ctrlKey || event.metaKey;
-  if (sending || event.target.matches("input")) event.preventDefault();
+  if (sending || event.target.matches("input:not([type=file])")) event.preventDefault();
   if (sending) press(composer, "send");
 });

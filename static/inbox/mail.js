@@ -1,6 +1,5 @@
 import { each, on } from "../js/dom.js";
 import "./keys.js";
-import "./submitter.js";
 
 const boxes = () => [...document.querySelectorAll(".line > [name=ids]")];
 
