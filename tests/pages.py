@@ -15,6 +15,13 @@ class Tab:
     def __init__(self, window, pointing):
         self.window, self.pointing = window, pointing
         self.evaluate = window.evaluate
+        self.errors = []
+        """What scripts threw or the security policy blocked, once the first page had loaded."""
+        window._loop.run(self._listen(window._session.page))
+
+    async def _listen(self, page):
+        page.on("pageerror", lambda error: self.errors.append(error.message))
+        page.on("console", lambda said: "Content Security" in said.text and self.errors.append(said.text))
 
     def do(self, *moves):
         """Play actions and lists of actions, and give the tree."""
@@ -73,10 +80,13 @@ def pointing():
 @pytest.fixture
 def browse(desk, origin, page_driver, pointing):
     """`browse(staff, path)` signs in and gives a `Tab`."""
+    tabs = []
     with ExitStack() as windows:
 
         def open_tab(staff, path="/", skin="harbor", files=None):
             window = page_driver.open(desk.url(origin, staff, path, skin), files=files)
-            return Tab(windows.enter_context(window), pointing)
+            tabs.append(Tab(windows.enter_context(window), pointing))
+            return tabs[-1]
 
         yield open_tab
+    assert [error for tab in tabs for error in tab.errors] == []

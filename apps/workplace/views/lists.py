@@ -22,7 +22,7 @@ from apps.workplace.skins import skin_of
 from apps.workplace.views.shell import query_of
 
 PAGE_SIZE = 15
-CARDS_IN_A_COLUMN = 6
+CARDS_IN_A_COLUMN = 5
 LOOKED_UP = 8
 
 

@@ -135,7 +135,7 @@ def test_a_card_moves_by_drag_and_by_menu_and_the_sums_follow(browse, cast, deal
     Deal.objects.update(currency="USD")
     tab = browse(cast.ravi, "/deals/?as=kanban")
     tab.do(Drag(role="link", name="Pilot", to={"role": "region", "name": "Discovery"}))
-    assert tab.texts("[data-to=discovery] .lane-head") == ["Discovery (1)\n$9,000"]
+    assert tab.texts("[data-to=discovery] .board-head") == ["Discovery (1)\n$9,000"]
     tab.do(button("Move Pilot"), Click(role="menuitem", name="Closed Lost"))
     assert "This is required when stage is Closed Lost." in tab.do(moves.save())
     tab.do(moves.fill_in(Deal, loss_reason="competitor"), moves.save())

@@ -9,7 +9,7 @@ from apps.crm import urls as crm_urls
 from apps.crm.models import Account, ContactRole, Deal, Quota
 from apps.workplace import clock
 from apps.workplace import urls as workplace_urls
-from apps.workplace.models import Attempt
+from apps.workplace.models import Attempt, SavedView
 from apps.workplace.objects.declaration import OBJECTS
 from apps.workplace.objects.services import delete_record, update_record
 from apps.workplace.skins import SKINS
@@ -184,3 +184,14 @@ def test_axe_finds_nothing_serious(browse, cast, skin):
         tab.do(visit)
         tab.evaluate(f"() => {{ {axe} }}")
         assert tab.evaluate(run) == [], tab.url
+
+
+def test_a_saved_view_is_updated_from_the_list_and_deleted(desk, cast):
+    client = desk.client(cast.ravi)
+    client.post("/deals/views/new/?f=amount:gt:5", {"name": "Large", "audience": "me"})
+    view = SavedView.objects.get()
+    client.post(f"/deals/views/{view.pk}/?view={view.pk}&scope=mine", {"name": "Big", "audience": "everyone"})
+    assert SavedView.objects.values_list("name", "filters", "scope").get() == ("Big", ["amount:gt:5"], "mine")
+    assert desk.client(cast.petra).post(f"/deals/views/{view.pk}/delete/").status_code == 403
+    desk.client(cast.ravi).post(f"/deals/views/{view.pk}/delete/")
+    assert not SavedView.objects.exists()
