@@ -120,6 +120,14 @@ class RecordAction(RecordButton):
 
 
 @dataclass(frozen=True)
+class ListAction(Extension):
+    """A button for a list's ticked rows. They are POSTed to `url(staff, model)`, which gives a dialog."""
+
+    label: str
+    url: Callable[["Staff", type[Any]], str | None]
+
+
+@dataclass(frozen=True)
 class RecordPanel(Extension):
     """A card of a record's page, left out when `context` returns None. `top` puts it under the header."""
 

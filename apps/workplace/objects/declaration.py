@@ -137,6 +137,8 @@ class ObjectType:
     after_change: Callable[[Save], None] | None = None
     locked: Callable[[Any], str] | None = None
     """Why the record and its parts can't be changed now, or an empty string."""
+    frozen: Callable[[Any], Mapping[str, str]] = lambda record: {}
+    """The fields of a saved record that users can't change now, each with the reason."""
     timeline: bool = True
     read_only: bool = False
     """Its pages offer no writes, because other pages own them."""

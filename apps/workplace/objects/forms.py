@@ -82,6 +82,7 @@ class RecordForm(fields.Form):
         super().__init__(**kwargs)
         self.kind, self.skin = kind, skin
         self.attributes = [each for each in kind.settable(user, only) if _open_to(user, kind, record, each)]
+        frozen = kind.frozen(record) if record else {}
         for each in self.attributes:
             value = getattr(record, each.name) if record else each.field.get_default()
             options = {"label": skin.words(each.label), "required": not each.field.blank}
@@ -92,6 +93,8 @@ class RecordForm(fields.Form):
                 and value not in (*each.choices, "", None)
             ):
                 field.choices = [*each.choices.items(), (value, value)]
+            if each.name in frozen:
+                field.disabled, field.help_text = True, frozen[each.name]
             self.fields[each.name], self.initial[each.name] = field, value
         if record:
             self.initial["seen"] = json.dumps(

@@ -41,10 +41,10 @@ def relations(user: Staff, parent: ObjectType) -> list[tuple[ObjectType, Related
 
 
 def related_lists(user: Staff, parent: ObjectType, record: Row) -> list[RelatedList]:
-    return [_listed(user, parent, record, kind, related) for kind, related in relations(user, parent)]
+    return [listed(user, parent, record, kind, related) for kind, related in relations(user, parent)]
 
 
-def _listed(user: Staff, parent: ObjectType, record: Row, kind: ObjectType, related: Related) -> RelatedList:
+def listed(user: Staff, parent: ObjectType, record: Row, kind: ObjectType, related: Related) -> RelatedList:
     columns = kind.shown(user, related.columns)
     rows = access.visible(user, kind.model).filter(**{related.link: record})
     rows = prepared(kind, rows.order_by(*related.sort, "id") if related.sort else rows, columns)
@@ -63,9 +63,13 @@ def _listed(user: Staff, parent: ObjectType, record: Row, kind: ObjectType, rela
         rows.count(),
         columns,
         [
-            Line(kind.url_of(each), reader.text(each, columns[0]), reader.row(each), each.pk in editable)
+            Line(kind.url_of(each), _name(reader, each), reader.row(each), each.pk in editable)
             for each in shown
         ],
         f"{kind.url}new/?{related.link}={record.pk}&stay=1" if addable else "",
         "" if kind.part_of else f"{kind.url}?view=all&f={related.link}:is:{record.pk}",
     )
+
+
+def _name(reader: Reader, row: Row) -> str:
+    return next(filter(None, (reader.text(row, each) for each in reader.attributes)), "")

@@ -48,6 +48,8 @@ def update_record(
     _check_known(user, kind, values)
     changes = {name: value for name, value in values.items() if plain(value) != plain(getattr(current, name))}
     _check_settable(user, kind, changes)
+    if barred := {name: reason for name, reason in kind.frozen(current).items() if name in changes}:
+        raise ValidationError(barred)
     if kind.part_of in changes:
         raise ValidationError(f"A {kind.singular} can't be moved. Remove it, and add another.")
     if stale := [

@@ -19,7 +19,7 @@ from apps.workplace.responses import counted, refresh, refusing, show_form, toas
 from apps.workplace.skins import skin_of
 
 
-def _selected(request: DeskRequest, listing: Listing) -> list[Row]:
+def selected(request: DeskRequest, listing: Listing) -> list[Row]:
     rows = listing.matches()
     if not request.POST.get("every"):
         rows = rows.filter(pk__in=fields.whole_numbers(request.POST.getlist("ids")))
@@ -30,7 +30,7 @@ def _selected(request: DeskRequest, listing: Listing) -> list[Row]:
 
 def _to_change(request: DeskRequest, kind: ObjectType, verb: access.Verb) -> dict[str, Any]:
     access.require(request.staff, verb, kind.model)
-    records = _selected(request, Listing(request.staff, kind, request.GET))
+    records = selected(request, Listing(request.staff, kind, request.GET))
     bulk.check_size(records)
     allowed = access.among(request.staff, verb, kind.model, [each.pk for each in records])
     if barred := [each for each in records if each.pk not in allowed]:
@@ -87,7 +87,7 @@ def delete(request: DeskRequest, kind: ObjectType) -> HttpResponse:
 @refusing
 def export(request: DeskRequest, kind: ObjectType) -> HttpResponse:
     listing = Listing(request.staff, kind, request.GET)
-    records = _selected(request, listing)
+    records = selected(request, listing)
     amount = skin_of(request).words(counted(len(records), kind.singular, kind.plural))
     if "drawn" not in request.POST:
         every = bool(request.POST.get("every"))

@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.workplace import access, fields, formats
+from apps.workplace.extensions import ListAction, registered
 from apps.workplace.models import SavedView
 from apps.workplace.objects.catalog import find
 from apps.workplace.objects.cells import Reader, prepared
@@ -91,6 +92,11 @@ def _table(request: DeskRequest, listing: Listing) -> dict[str, Any]:
     return {
         "page": page,
         "count": page.paginator.count,
+        "actions": [
+            (each.label, url)
+            for each in registered(ListAction)
+            if (url := each.url(listing.user, listing.kind.model))
+        ],
         "heads": [
             (each, directions.get(each.name), listing.url(sort="-" * (listing.sort == each.name) + each.name))
             for each in listing.columns

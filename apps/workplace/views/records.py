@@ -85,7 +85,8 @@ def _sections(
     request: DeskRequest, reader: Reader, record: Any, *, editable: bool
 ) -> Iterator[tuple[Section, Any]]:
     kind, user = reader.kind, request.staff
-    settable = kind.settable(user) if editable else []
+    frozen = kind.frozen(record)
+    settable = [each for each in kind.settable(user) if editable and each.name not in frozen]
     stamps = [Section("System information", STAMPS, collapsed=True, fixed=True)] * kind.owned
     for section in (*kind.sections, *stamps):
         if attributes := kind.shown(user, section.arranged(skin_of(request))):
