@@ -19,7 +19,8 @@ class Episode:
         self._loop, self._episode = loop, episode
         self.id, self.task, self.version, self.seed = episode.id, episode.task, episode.version, episode.seed
         self.prompt, self.url, self.files = episode.prompt, episode.url, episode.files
-        self.step_limit = episode.step_limit
+        self.step_limit, self.mode = episode.step_limit, episode.mode
+        self.tools, self.token = episode.tools, episode.token
 
     @property
     def steps(self) -> int:

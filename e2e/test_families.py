@@ -1,16 +1,19 @@
-"""Every family, played through the real pages in Chromium with the agent's actions alone."""
+"""Every family, played through the real pages in Chromium, and by tools, with the agent's actions alone."""
 
 import pytest
 
+from deskgym.spec.references import Replay
 from seeds.catalogue import catalogue
 
 pytestmark = pytest.mark.parametrize("id", catalogue())
 
 
-def play(gym, task, actions):
-    with gym.episode(task.id, seed=task.seed, observe="none") as episode:
+def play(gym, task, actions, mode="browser"):
+    replay = Replay()
+    with gym.episode(task.id, seed=task.seed, observe="none", mode=mode) as episode:
         for number, action in enumerate(actions, start=1):
-            step = episode.step(action)
+            step = episode.step(replay.resolve(action))
+            replay.note(action, step.observation)
             assert not step.observation.error, f"step {number}, {action!r}: {step.observation.error}"
         return episode.finish()
 
@@ -18,7 +21,7 @@ def play(gym, task, actions):
 def test_each_solution_passes(gym, id, seed):
     task = gym.task(id, seed=seed)
     for solution in task.solutions:
-        verdict = play(gym, task, solution.actions)
+        verdict = play(gym, task, solution.actions, solution.mode)
         assert verdict.passed, f"{solution.name}\n{verdict}"
         assert verdict.reward == 1
 
@@ -37,4 +40,6 @@ def test_each_near_miss_is_caught_by_the_check_that_it_names(gym, id, seed):
         verdict = play(gym, task, miss.actions)
         caught = {check.name for check in verdict.checks if not check.passed}
         assert verdict.status == "failed", miss.name
-        assert miss.caught_by in caught or (miss.caught_by == "stray" and not caught), f"{miss.name}\n{verdict}"
+        assert miss.caught_by in caught or (miss.caught_by == "stray" and not caught), (
+            f"{miss.name}\n{verdict}"
+        )

@@ -91,7 +91,10 @@ def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.
 
 def _solutions(draft: Task) -> list[spec.Solution]:
     routes = {"reference": draft.solution, **draft.other_solutions}
-    return [spec.Solution(name=name, actions=_ended(actions)) for name, actions in routes.items()]
+    found = [spec.Solution(name=name, actions=_ended(actions)) for name, actions in routes.items()]
+    if draft.tool_solution:
+        found.append(spec.Solution(name="tools", mode="tools", actions=_ended(draft.tool_solution)))
+    return found
 
 
 def _near_misses(draft: Task) -> list[spec.NearMiss]:

@@ -18,6 +18,7 @@ from apps.server.preview import as_world, serving
 from apps.workplace.models import Organization, Staff
 from seeds.dice import seeded
 from seeds.factories.workplace import StaffFactory
+from tests.api import api  # noqa: F401
 from tests.pages import browse, page_driver, pointing  # noqa: F401
 
 ZONE = "America/New_York"
@@ -55,14 +56,14 @@ class Desk:
 
     def client(self, staff, skin="harbor"):
         """Django's test client, signed in. An episode has one persona: the latest to sign in."""
-        Header.objects.update(persona=staff.pk, skin=skin)
+        Header.objects.update(persona=staff.pk, skin=skin, mode="browser")
         client = Client(headers={"X-Page-Token": Header.objects.get().page_token})
         client.get(f"/enter/{self.ticket}")
         return client
 
     def url(self, origin, staff, path="/", skin="harbor"):
         """Where a browser signs in and lands on `path`."""
-        Header.objects.update(persona=staff.pk, skin=skin)
+        Header.objects.update(persona=staff.pk, skin=skin, mode="browser")
         return f"{origin}/enter/{self.ticket}?{urlencode({'next': path})}"
 
     def journal(self):

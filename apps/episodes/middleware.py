@@ -5,19 +5,20 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast
 
-from django.db import OperationalError, transaction
+from django.db import OperationalError
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from apps.episodes.acting import act
 from apps.episodes.files import ID, EpisodeFile
 from apps.episodes.models import Header, Served
-from apps.workplace.models import Attempt, Staff
+from apps.workplace.api.routes import PREFIX
+from apps.workplace.models import Staff
 from apps.workplace.requests import DeskRequest
-from apps.workplace.transactions import WORLD, state, writing
+from apps.workplace.transactions import state, writing
 
 COOKIE = "deskgym_episode"
 ENTRY = "/enter/"
@@ -28,6 +29,12 @@ POLICY = (
 )
 SIGNED_OUT = "You are signed out", "Open the link that you were given to sign in."
 ENDED = "This episode has ended", "Nothing more can be seen or changed here."
+STALE = "This page is out of date", "Nothing was saved. Reload the page."
+NO_TOKEN = "You are signed out", "Send the episode's token as `Authorization: Bearer TOKEN`."
+OTHER_MODE = {
+    "browser": ("There is no API here", "This episode is in browser mode."),
+    "tools": ("There are no pages here", f"This episode is in tool mode. See {PREFIX}schema."),
+}
 
 
 class EpisodeMiddleware:
@@ -42,55 +49,72 @@ class EpisodeMiddleware:
 
     def _route(self, request: DeskRequest) -> HttpResponse:
         entering = request.path.startswith(ENTRY)
-        ticket = request.path.removeprefix(ENTRY) if entering else request.COOKIES.get(COOKIE, "")
+        ticket = request.path.removeprefix(ENTRY) if entering else _ticket(request)
+        signed_out = NO_TOKEN if _for_api(request) else SIGNED_OUT
         if not ID.fullmatch(ticket[:16]):
-            return _notice(HTTPStatus.UNAUTHORIZED, *SIGNED_OUT)
+            return _notice(request, HTTPStatus.UNAUTHORIZED, *signed_out)
         file = EpisodeFile(ticket[:16])
         try:
             with file.bound(), writing("agent"):
                 header = Header.objects.get()
                 if not constant_time_compare(ticket[16:], header.secret):
-                    return _notice(HTTPStatus.UNAUTHORIZED, *SIGNED_OUT)
+                    return _notice(request, HTTPStatus.UNAUTHORIZED, *signed_out)
                 if state().ended:
-                    return _notice(HTTPStatus.GONE, *ENDED)
-                return _enter(request, ticket) if entering else self._serve(request, header)
+                    return _notice(request, HTTPStatus.GONE, *ENDED)
+                if entering and header.mode == "browser":
+                    return _enter(request, ticket)
+                return self._serve(request, header)
         except OperationalError:
             if file.path.exists():
                 raise
-            return _notice(HTTPStatus.GONE, *ENDED)
+            return _notice(request, HTTPStatus.GONE, *ENDED)
 
     def _serve(self, request: DeskRequest, header: Header) -> HttpResponse:
         if header.requests >= header.request_limit:
             limit = f"An episode of this task may make {header.request_limit:,} requests."
-            return _notice(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests", limit)
+            return _notice(request, HTTPStatus.TOO_MANY_REQUESTS, "Too many requests", limit)
         response = _refusal(request, header) or self._view(request, header)
         Header.objects.update(requests=F("requests") + 1, seen=time.time())
         method = (request.method or "")[:10]
-        if response.status_code == HTTPStatus.FORBIDDEN:
-            Attempt.objects.create(staff_id=header.persona, method=method, path=request.path[:300])
-        path = request.get_full_path()[:2000]
+        path = ENTRY if request.path.startswith(ENTRY) else request.get_full_path()[:2000]
         Served.objects.create(step=state().step, method=method, path=path, status=response.status_code)
         return response
 
     def _view(self, request: DeskRequest, header: Header) -> HttpResponse:
-        request.staff = Staff.objects.get(pk=header.persona)
-        request.skin, request.page_token = header.skin, header.page_token
-        with timezone.override(request.staff.tzinfo), transaction.atomic(using=WORLD):
-            response = self.get_response(request)
-            if response.status_code >= HTTPStatus.BAD_REQUEST:
-                transaction.set_rollback(True, using=WORLD)
-        return response
+        def respond(staff: Staff) -> HttpResponse:
+            request.staff, request.skin, request.page_token = staff, header.skin, header.page_token
+            return self.get_response(request)
+
+        return act(header.persona, request.method or "", request.path, respond, lambda each: each.status_code)
+
+
+def _for_api(request: HttpRequest) -> bool:
+    return request.path.startswith(PREFIX)
+
+
+def _bearer(request: HttpRequest) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _ticket(request: HttpRequest) -> str:
+    """Only a browser-mode episode sets the cookie, so the API needs no page token."""
+    return _bearer(request) or request.COOKIES.get(COOKIE, "")
 
 
 def _refusal(request: DeskRequest, header: Header) -> HttpResponse | None:
+    if _for_api(request) != (header.mode == "tools"):
+        return _notice(request, HTTPStatus.NOT_FOUND, *OTHER_MODE[header.mode])
     if request.method in ("GET", "HEAD", "OPTIONS"):
         return None
     if int(request.headers.get("Content-Length") or 0) > MAX_BODY:
         limit = f"One request can carry {MAX_BODY // 2**20} MB. Nothing was saved."
-        return _notice(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", limit)
+        return _notice(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", limit)
+    if _for_api(request):
+        return None
     token = request.headers.get("X-Page-Token") or request.POST.get("page_token", "")
     if not constant_time_compare(token, header.page_token):
-        return _notice(HTTPStatus.CONFLICT, "This page is out of date", "Nothing was saved. Reload the page.")
+        return _notice(request, HTTPStatus.CONFLICT, *STALE)
     return None
 
 
@@ -101,7 +125,9 @@ def _enter(request: HttpRequest, ticket: str) -> HttpResponse:
     return response
 
 
-def _notice(status: HTTPStatus, title: str, text: str) -> HttpResponse:
+def _notice(request: HttpRequest, status: HTTPStatus, title: str, text: str) -> HttpResponse:
+    if _for_api(request) or _bearer(request):
+        return JsonResponse({"error": f"{title}. {text}"}, status=status)
     page = render_to_string("episodes/notice.html", {"title": title, "text": text})
     # htmx ignores error bodies, so a page that has been shut out reloads to show why.
     shut_out = status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.GONE, HTTPStatus.TOO_MANY_REQUESTS)

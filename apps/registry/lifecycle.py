@@ -111,12 +111,18 @@ def describe(episode: Episode) -> EpisodeInfo:
             **{name: episode.options[name] for name in ("mode", "viewport", "lease")},
             "task": task.id,
             "run": episode.run_id,
-            "url": f"{episode.origin}/enter/{episode.ticket}",
+            **_entrance(episode),
             "steps": steps,
             "ending": episode.ending or None,
             "verdict": episode.verdict,
         }
     )
+
+
+def _entrance(episode: Episode) -> dict[str, str]:
+    if episode.options["mode"] == "tools":
+        return {"url": f"{episode.origin}/api/", "token": episode.ticket}
+    return {"url": f"{episode.origin}/enter/{episode.ticket}"}
 
 
 @contextmanager

@@ -2,11 +2,14 @@
 
 import random
 import re
+from typing import Any
 
 from deskgym.agents.base import Agent, Attempt
 from deskgym.errors import AgentError
-from deskgym.spec.actions import Action, Back, Click, Fill, Finish, Press, Scroll, Select
-from deskgym.spec.task import Task
+from deskgym.spec.actions import Action, Back, Call, Click, Fill, Finish, Press, Scroll, Select
+from deskgym.spec.control import Tool
+from deskgym.spec.references import Replay
+from deskgym.spec.task import Mode, Task
 
 _CONTROLS = "link|button|tab|menuitem|option|checkbox|radio|textbox|searchbox|spinbutton|combobox"
 _ELEMENT = re.compile(rf"^\s*- '?({_CONTROLS})\b.*\[ref=(\w+)\]", re.MULTILINE)
@@ -22,19 +25,25 @@ class Idle(Agent):
 class Reference(Agent):
     """Plays the task's own solution, and stops at the first action that fails."""
 
-    def actions(self, task: Task) -> list[Action]:
+    def actions(self, task: Task, mode: Mode) -> list[Action]:
         for solution in task.solutions:
-            if solution.mode == "browser":
+            if solution.mode == mode:
                 return solution.actions
-        raise AgentError(f"{task.id} has no solution for the browser.")
+        raise AgentError(f"{task.id} has no solution in {mode} mode.")
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
         task = await attempt.gym.task(episode.task, episode.seed)
-        for number, action in enumerate(self.actions(task), 1):
+        replay = Replay()
+        for number, action in enumerate(self.actions(task, episode.mode), 1):
             if isinstance(action, Finish):
                 return action
-            step = await episode.step(action)
+            try:
+                step = await episode.step(replay.resolve(action))
+            except LookupError as error:
+                attempt.note = f"Action {number} failed: {error}"
+                break
+            replay.note(action, step.observation)
             if step.observation.error:
                 attempt.note = f"Action {number} failed: {step.observation.error}"
             if step.done or attempt.note:
@@ -43,7 +52,7 @@ class Reference(Agent):
 
 
 class FirstNearMiss(Reference):
-    def actions(self, task: Task) -> list[Action]:
+    def actions(self, task: Task, mode: Mode) -> list[Action]:
         return task.near_misses[0].actions
 
 
@@ -54,8 +63,15 @@ class Random(Agent):
         episode = attempt.episode
         dice = random.Random(f"{episode.task}/{episode.seed}/{attempt.rollout}")
         seen = await episode.observe()
+        words = episode.prompt.split()
+        met: dict[str, list[Any]] = {"id": [0], "object": ["accounts"]}
         for _ in range(_RANDOM_STEPS):
-            step = await episode.step(_any_action(dice, seen.tree or "", episode.prompt.split()))
+            _collect(seen.result, met)
+            step = await episode.step(
+                _any_call(dice, episode.tools, words, met)
+                if episode.mode == "tools"
+                else _any_action(dice, seen.tree or "", words)
+            )
             if step.done:
                 break
             seen = step.observation
@@ -73,3 +89,27 @@ def _any_action(dice: random.Random, tree: str, words: list[str]) -> Action:
     if role in ("textbox", "searchbox", "spinbutton", "combobox"):
         return Fill(ref=ref, text=dice.choice(words))
     return Click(ref=ref)
+
+
+def _collect(result: object, met: dict[str, list[Any]]) -> None:
+    """Keep the ids and object names that a result holds, so that later calls reach real records."""
+    if isinstance(result, dict):
+        for key in met.keys() & result.keys():
+            met[key].append(result[key])
+        result = list(result.values())
+    for part in result if isinstance(result, list) else []:
+        _collect(part, met)
+
+
+def _any_call(dice: random.Random, tools: list[Tool], words: list[str], met: dict[str, list[Any]]) -> Call:
+    def value(name: str, schema: Any) -> Any:
+        if "enum" in schema or name == "object":
+            return dice.choice(schema.get("enum") or met["object"])
+        known = dice.choice(met["id"])
+        by_type = {"integer": known, "array": [known], "object": {}, "boolean": dice.random() < 0.5}
+        return by_type.get(str(schema.get("type")), dice.choice(words))
+
+    tool = dice.choice(tools)
+    schema: Any = tool.parameters
+    arguments = {name: value(name, schema["properties"][name]) for name in schema.get("required", [])}
+    return Call(tool=tool.name, arguments=arguments)

@@ -1,4 +1,4 @@
-"""`openai:MODEL`: any OpenAI-compatible chat endpoint, with one tool for each action."""
+"""`openai:MODEL`: any OpenAI-compatible chat endpoint, given our actions or the episode's tools."""
 
 import asyncio
 import base64
@@ -11,9 +11,10 @@ import openai
 from openai.types.chat import ChatCompletionMessage
 
 from deskgym.agents.base import Agent, Attempt
+from deskgym.aio import Episode
 from deskgym.aio.storable import storable
 from deskgym.errors import AgentError, BadInput
-from deskgym.spec.actions import ACTION_TYPES, Finish, Observation
+from deskgym.spec.actions import ACTION_TYPES, Finish, Observation, actions_of
 from deskgym.spec.control import Usage
 
 HISTORY_TURNS = 20
@@ -25,6 +26,11 @@ You work in a company's web workplace, which has a CRM, an inbox, a calendar and
 Do the request below, and change nothing else. Follow the company's policies.
 Each turn shows the current page. Call exactly one tool. Aim at an element by its ref in the current tree.
 Earlier pages are not shown again, so write down the facts that you will need before you call the tool.
+When you are done, call finish. If you were asked a question, give the value alone as the answer."""
+_TOOL_INSTRUCTIONS = """\
+You work in a company that has a CRM, an inbox, a calendar and written policies, which you reach by tools.
+Do the request below, and change nothing else. Follow the company's policies.
+Call one tool at a time. get_context says who you are and what time it is.
 When you are done, call finish. If you were asked a question, give the value alone as the answer."""
 
 Message = dict[str, Any]
@@ -56,24 +62,24 @@ class Chat(Agent):
             raise BadInput("Set OPENAI_API_KEY, or OPENAI_BASE_URL for an endpoint of your own.")
         self._client = openai.AsyncOpenAI(api_key=key or "unused", max_retries=_RETRIES)
         self._model, self._screenshots = model, screenshots
-        self._tools: Any = [_tool(name) for name in ACTION_TYPES]
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
-        files = f"\n\nFiles that you can upload: {', '.join(episode.files)}" if episode.files else ""
+        by_tools, tools = episode.mode == "tools", _tools(episode)
         opening = [
-            {"role": "system", "content": _INSTRUCTIONS},
-            {"role": "user", "content": episode.prompt + files},
+            {"role": "system", "content": _TOOL_INSTRUCTIONS if by_tools else _INSTRUCTIONS},
+            {"role": "user", "content": episode.prompt + _files(episode)},
         ]
         turns: deque[list[Message]] = deque(maxlen=HISTORY_TURNS)
         seen = await episode.observe()
         while not episode.done:
             history = [message for turn in turns for message in turn]
-            reply = await self._ask([*opening, *history, self._page(seen)], attempt)
+            page = [] if by_tools else [self._page(seen)]
+            reply = await self._ask([*opening, *history, *page], tools, attempt)
             call = next((call for call in reply.tool_calls or [] if call.type == "function"), None)
             if call is None:
                 return Finish(answer=storable(reply.content))
-            action = _action(call.function.name, call.function.arguments)
+            action = _action(call.function.name, call.function.arguments, episode.mode)
             if isinstance(action, dict) and action["type"] == "finish":
                 try:
                     return Finish.model_validate(action)
@@ -84,9 +90,8 @@ class Chat(Agent):
             arguments = call.function.arguments if isinstance(action, dict) else "{}"
             made = {"id": call.id, "type": "function"}
             made_call = made | {"function": {"name": call.function.name, "arguments": arguments}}
-            result = f"Error: {seen.error}" if seen.error else f"Done. The page is {seen.url}"
             said = {"role": "assistant", "content": storable(reply.content or ""), "tool_calls": [made_call]}
-            turns.append([said, {"role": "tool", "tool_call_id": call.id, "content": result}])
+            turns.append([said, {"role": "tool", "tool_call_id": call.id, "content": _outcome(seen)}])
         return Finish()
 
     def _page(self, seen: Observation) -> Message:
@@ -100,14 +105,14 @@ class Chat(Agent):
         parts = [{"type": "text", "text": text}, {"type": "image_url", "image_url": image}]
         return {"role": "user", "content": parts}
 
-    async def _ask(self, messages: Any, attempt: Attempt) -> ChatCompletionMessage:
+    async def _ask(self, messages: Any, tools: Any, attempt: Attempt) -> ChatCompletionMessage:
         # Were a silent endpoint to use up the episode's time, its outage would be graded as a failure.
         seconds = min(_REPLY_SECONDS, attempt.seconds / 2)
         where = f"The model at {self._client.base_url}"
         try:
             async with asyncio.timeout(seconds):
                 completion = await self._client.chat.completions.create(
-                    model=self._model, messages=messages, tools=self._tools
+                    model=self._model, messages=messages, tools=tools
                 )
         except TimeoutError:
             raise AgentError(f"{where} gave no reply in {seconds:g} seconds.") from None
@@ -131,10 +136,33 @@ class Chat(Agent):
         await self._client.close()
 
 
-def _action(name: str, arguments: str) -> Message | str:
+def _tools(episode: Episode) -> list[Message]:
+    own = [{"type": "function", "function": tool.model_dump()} for tool in episode.tools]
+    return [*own, *(_tool(name) for name in actions_of(episode.mode) if name != "call")]
+
+
+def _files(episode: Episode) -> str:
+    if episode.mode == "tools":
+        texts = (
+            f"\n\nThe file {name}:\n{file.decode(errors='replace')}" for name, file in episode.files.items()
+        )
+        return "".join(text[:_TREE_CHARACTERS] for text in texts)
+    return f"\n\nFiles that you can upload: {', '.join(episode.files)}" if episode.files else ""
+
+
+def _outcome(seen: Observation) -> str:
+    if seen.error or seen.result is None:
+        return f"Error: {seen.error}" if seen.error else f"Done. The page is {seen.url}"
+    text = json.dumps(seen.result, ensure_ascii=False, separators=(",", ":"))
+    return text[:_TREE_CHARACTERS] + "\n(The rest is left out.)" * (len(text) > _TREE_CHARACTERS)
+
+
+def _action(name: str, arguments: str, mode: str) -> Message | str:
     """The tool call as an action. A broken one stays text, which the episode counts as malformed."""
     try:
         given = json.loads(arguments or "{}")
+        if mode == "tools" and name not in ("wait", "finish"):
+            return {"type": "call", "tool": name, "arguments": given}
         return {key: value for key, value in given.items() if value is not None} | {"type": name}
     except (ValueError, TypeError, AttributeError, RecursionError):
         return f"{name}({arguments})"

@@ -51,7 +51,11 @@ class Command(Agent):
             raise BadInput(f"The agent's command {self._words[0]!r} is not a program. No shell is used.")
 
     async def play(self, attempt: Attempt) -> Finish:
-        output = await self._run(json.dumps({"prompt": attempt.episode.prompt, "url": attempt.episode.url}))
+        episode = attempt.episode
+        brief: dict[str, object] = {"prompt": episode.prompt, "url": episode.url}
+        if episode.mode == "tools":
+            brief |= {"token": episode.token, "tools": [tool.model_dump() for tool in episode.tools]}
+        output = await self._run(json.dumps(brief))
         text = output.decode(errors="replace").strip()
         with suppress(ValueError, RecursionError):
             if text.startswith(("{", "[", '"')) or text == "null":

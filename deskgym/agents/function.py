@@ -18,6 +18,8 @@ from deskgym.agents.base import Agent, Attempt, as_finish
 from deskgym.errors import AgentError, BadInput, DeskgymError
 from deskgym.spec.actions import Finish, Observation
 from deskgym.spec.base import unknown
+from deskgym.spec.control import Tool
+from deskgym.spec.task import Mode
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class View:
     step: Callable[[object], Any]
     files: list[str]
     context_options: dict[str, Any]
+    mode: Mode
+    tools: list[Tool]
+    token: str | None
 
 
 class _TimeIsUp(BaseException):
@@ -72,6 +77,9 @@ class Function(Agent):
             step=lambda action: offered(step(action)),
             files=list(episode.files),
             context_options=episode.context_options,
+            mode=episode.mode,
+            tools=episode.tools,
+            token=episode.token,
         )
         arguments = (view.url, view.observe, view.step) if self._spread else (view,)
         call = partial(self._function, episode.prompt, *arguments)

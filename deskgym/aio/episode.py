@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from deskgym.aio.opening import Opening
 from deskgym.aio.storable import storable
@@ -14,10 +15,21 @@ from deskgym.browser.origin import context_options, path_of, require_world
 from deskgym.browser.session import Session, Sight
 from deskgym.client.api import Api, checked, route
 from deskgym.client.leases import Leases
+from deskgym.client.workplace import Workplace
 from deskgym.errors import DeskgymError, EpisodeEnded, Outage
 from deskgym.spec import control
-from deskgym.spec.actions import MAX_TEXT, Finish, Observation, Outcome, Wait, parse_action
-from deskgym.spec.control import EpisodeInfo, NewStep, StepReceipt, Usage
+from deskgym.spec.actions import (
+    MAX_TEXT,
+    Action,
+    Call,
+    Finish,
+    Observation,
+    Outcome,
+    Wait,
+    actions_of,
+    parse_action,
+)
+from deskgym.spec.control import EpisodeInfo, NewStep, StepReceipt, Tool, Usage
 from deskgym.spec.verdict import Verdict
 
 
@@ -37,6 +49,7 @@ class Shared:
 
     api: Api
     leases: Leases
+    workplace: Workplace
     chromium: Chromium = field(default_factory=Chromium)
     live: set["Episode"] = field(default_factory=set)
 
@@ -46,7 +59,8 @@ class Episode:
         self.id, self.task, self.version, self.seed = info.id, info.task, info.version, info.seed
         self.prompt, self.files, self.step_limit = info.prompt, info.files, info.step_limit
         self.url = f"{info.url}?{urlencode({'next': path})}" if path else info.url
-        self.steps = info.steps
+        self.mode, self.token, self.steps = info.mode, info.token, info.steps
+        self.tools: list[Tool] = []
         self.verdict: Verdict | None = None
         self._shared, self._api, self._info, self._sight = shared, shared.api, info, sight
         self._session: Session | None = None
@@ -54,6 +68,14 @@ class Episode:
         self._busy = asyncio.Lock()
         shared.live.add(self)
         shared.leases.keep(info.id, info.lease)
+
+    @classmethod
+    async def open(cls, shared: Shared, info: EpisodeInfo, sight: Sight) -> Self:
+        episode = cls(shared, info, sight)
+        if info.mode == "tools":
+            async with episode._live():
+                episode.tools = await shared.workplace.tools(info)
+        return episode
 
     @property
     def done(self) -> bool:
@@ -65,8 +87,10 @@ class Episode:
         return context_options(self.url, self._info.zone, self._info.viewport)
 
     async def observe(self) -> Observation:
-        """Look at the page. The first look starts our browser."""
+        """Look at the page. The first look starts our browser. In tool mode, the last observation again."""
         async with self._live():
+            if self.mode == "tools":
+                return self._seen or Observation(url="/api/")
             if self._session is None or self._seen is None:
                 return (await self._window())[1]
             self._seen = await self._session.observe(self._sight)
@@ -85,16 +109,35 @@ class Episode:
             action, error = parse_action(given), None
         except ValueError as malformed:
             action, error = None, str(storable(str(malformed)))
+        if action and action.type not in (usable := actions_of(self.mode)):
+            mode = "tool" if self.mode == "tools" else self.mode
+            action, error = None, f"There is no {action.type} in {mode} mode. Use {', '.join(usable)}."
         if isinstance(action, Finish):
             await self._record(given, None)
             return await self._last_step(await self._finish(action.answer, action.outcome))
+        self._seen = await (self._by_tool if self.mode == "tools" else self._by_browser)(action, error)
+        return await self._record(given, self._seen)
+
+    async def _by_browser(self, action: Action | None, error: str | None) -> Observation:
         session, _ = await self._window()
         if isinstance(action, Wait):
-            await self._api.post(self._route("wait"), control.Waiting(minutes=action.minutes), control.Clock)
+            await self._wait(action)
         if action:
             error = await session.act(action)
-        self._seen = await session.observe(self._sight, error)
-        return await self._record(given, self._seen)
+        return await session.observe(self._sight, error)
+
+    async def _by_tool(self, action: Action | None, error: str | None) -> Observation:
+        if isinstance(action, Call):
+            return await self._shared.workplace.call(self._info, action)
+        if isinstance(action, Wait):
+            now = (await self._wait(action)).now.astimezone(ZoneInfo(self._info.zone))
+            return Observation(url="/api/", result={"now": now.isoformat(timespec="seconds")})
+        return Observation(url="/api/", error=error)
+
+    async def _wait(self, action: Wait) -> control.Clock:
+        return await self._api.post(
+            self._route("wait"), control.Waiting(minutes=action.minutes), control.Clock
+        )
 
     async def record(self, action: object, screenshot: bytes | None = None, *, url: str = "") -> Step:
         """Add a step that your own harness has played to the trace. It counts towards the step limit."""
@@ -120,7 +163,10 @@ class Episode:
         async with self._live():
             info = await self._api.post(self._route("fork"), None, EpisodeInfo)
             path = path_of(self._session.url) if self._session else None
-            return Episode(self._shared, info, self._sight, path)
+            twin = Episode(self._shared, info, self._sight, path)
+            if self.mode == "tools":
+                twin.tools, twin._seen = self.tools, self._seen
+            return twin
 
     async def finish(
         self,

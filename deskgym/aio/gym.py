@@ -12,6 +12,7 @@ from deskgym.browser.session import Sight
 from deskgym.client.api import Api, checked, route
 from deskgym.client.embedded import EmbeddedServer
 from deskgym.client.leases import Leases
+from deskgym.client.workplace import Workplace
 from deskgym.errors import BadInput
 from deskgym.spec.base import unknown
 from deskgym.spec.control import EpisodeInfo, NewEpisode, NewRun, Run, Viewport
@@ -37,7 +38,7 @@ class Gym:
     def __init__(self, api: Api, token: str, server: EmbeddedServer | None = None) -> None:
         self.url, self.token = api.url, token
         self._api, self._server = api, server
-        self._shared = Shared(api, Leases(api))
+        self._shared = Shared(api, Leases(api), Workplace(trust_env=api.settings["trust_env"]))
 
     async def tasks(self, *patterns: str) -> list[TaskSummary]:
         """The tasks whose ids match any pattern, such as `crm.*`. No pattern gives all."""
@@ -64,7 +65,7 @@ class Gym:
         options.setdefault("lease", _LEASE_SECONDS)
         request = checked(NewEpisode, task=task, seed=seed, **options)
         info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
-        return Episode(self._shared, info, sight)
+        return await Episode.open(self._shared, info, sight)
 
     async def close(self) -> None:
         """Abort unfinished episodes, and stop the browser and any server that `launch` started."""
@@ -74,7 +75,10 @@ class Gym:
             self._shared.leases.close()
             server, self._server = self._server, None
             await asyncio.gather(
-                self._shared.chromium.close(), self._api.close(), *([server.stop()] if server else [])
+                self._shared.chromium.close(),
+                self._shared.workplace.close(),
+                self._api.close(),
+                *([server.stop()] if server else []),
             )
 
     async def __aenter__(self) -> Self:

@@ -1,12 +1,24 @@
-"""Reads `--seeds` and `--shard`, and checks output files before any episode is played."""
+"""Reads `--seeds`, `--mode` and `--shard`, and checks output files before any episode is played."""
 
 import os
 import re
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from deskgym.errors import BadInput
 
 MAX_EPISODES = 100_000
+
+
+class Mode(StrEnum):
+    browser = "browser"
+    tools = "tools"
+
+
+ByMode = Annotated[Mode, Option(help="How the agent reaches the workplace: by its pages, or by its API.")]
 
 
 def seeds(given: str) -> list[int]:

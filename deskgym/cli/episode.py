@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from deskgym.cli import output
+from deskgym.cli import choices, output
 
 app = typer.Typer(no_args_is_help=True, help="Play one episode yourself, in any browser.")
 
@@ -20,6 +20,7 @@ class Outcome(StrEnum):
 def start(
     task_id: Annotated[str, typer.Argument(metavar="ID")],
     seed: output.Seed = 0,
+    mode: choices.ByMode = choices.Mode.browser,
     as_json: output.AsJson = False,
 ) -> None:
     """Print an episode's prompt and URL. It expires after an hour without use."""
@@ -27,18 +28,20 @@ def start(
     from deskgym.client.api import checked
     from deskgym.spec.control import EpisodeInfo, NewEpisode
 
-    request = checked(NewEpisode, task=task_id, seed=seed)
+    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value)
 
     async def begin() -> EpisodeInfo:
         async with lifetime.control(until="idle") as api:
             return await api.post("episodes", request, EpisodeInfo, builds=True)
 
     info = lifetime.complete(begin())
+    token = {"token": info.token} if info.token else {}
     if as_json:
-        output.document({"id": info.id, "prompt": info.prompt, "url": info.url})
+        output.document({"id": info.id, "prompt": info.prompt, "url": info.url} | token)
         return
     output.stdout.print(f"{info.task}  seed {info.seed}", style="bold")
-    output.stdout.print(f"\n{info.prompt}\n\nOpen   {info.url}\nGrade  deskgym episode finish {info.id}")
+    entrance = f"API    {info.url}\nToken  {info.token}" if token else f"Open   {info.url}"
+    output.stdout.print(f"\n{info.prompt}\n\n{entrance}\nGrade  deskgym episode finish {info.id}")
     output.stdout.print("       Add --answer TEXT if the task asks a question.", style="dim")
 
 

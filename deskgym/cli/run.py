@@ -21,10 +21,6 @@ _AGENTS = "reference, idle, random, openai:MODEL, module:callable or cmd:COMMAND
 _EXPLAINED = 20
 
 
-class Mode(StrEnum):
-    browser = "browser"
-
-
 class Observe(StrEnum):
     tree = "tree"
     screenshot = "screenshot"
@@ -38,7 +34,7 @@ def run(
     seeds: Annotated[str, Option(help="Such as 3, 0-4 or 0-4,9.")] = "0",
     rollouts: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
     concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
-    mode: Annotated[Mode, Option(help="How the agent reaches the workplace.")] = Mode.browser,
+    mode: choices.ByMode = choices.Mode.browser,
     observe: Annotated[Observe | None, Option(help="What the agent is shown of each page.")] = None,
     checkpoint: Annotated[str, Option(help="A name for the model under test.")] = "",
     timeout: Annotated[float, Option(help="Seconds until an episode is graded as it stands.")] = 600,
@@ -64,7 +60,7 @@ def run(
     with redirect_stdout(sys.stderr):
         player = agents.load(agent, screenshots=observe in (Observe.screenshot, Observe.both))
     sight: Any = observe.value if observe else "both" if report else player.sight
-    settings = Settings(concurrency, timeout, retries, sight, keep_traces=bool(report))
+    settings = Settings(concurrency, timeout, retries, sight, keep_traces=bool(report), mode=mode.value)
 
     async def play() -> "Results":
         try:

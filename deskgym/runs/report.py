@@ -13,6 +13,7 @@ from deskgym.runs.results import Result, Results
 from deskgym.spec.control import TraceStep
 
 _SAID = ("text", "option", "key", "file", "url", "minutes", "answer", "outcome", "dy")
+_RESULT_CHARACTERS = 2000
 
 
 def render(results: Results) -> str:
@@ -33,9 +34,16 @@ def abridged(steps: list[TraceStep], screenshots: int) -> list[TraceStep]:
         action, seen = _named(step.action, tree), step.observation
         if seen:
             tree, picture = seen.tree or "", seen.screenshot if step.number in shown else None
-            seen = seen.model_copy(update={"tree": None, "screenshot": picture})
+            seen = seen.model_copy(update={"tree": None, "screenshot": picture, "result": _cut(seen.result)})
         kept.append(TraceStep(number=step.number, action=action, observation=seen))
     return kept
+
+
+def _cut(result: JsonValue) -> str | None:
+    if result is None:
+        return None
+    text = json.dumps(result, ensure_ascii=False)
+    return text[:_RESULT_CHARACTERS] + "…" * (len(text) > _RESULT_CHARACTERS)
 
 
 def _named(action: JsonValue, tree: str) -> JsonValue:
@@ -56,6 +64,8 @@ def _action_in_words(action: JsonValue) -> str:
         return "Start"
     if not isinstance(action, dict) or "type" not in action:
         return json.dumps(action, ensure_ascii=False)[:200]
+    if action["type"] == "call":
+        return f"{action.get('tool')} {json.dumps(action.get('arguments', {}), ensure_ascii=False)}"[:600]
     words = [str(action["type"]), *(str(action[key]) for key in ("ref", "role", "x", "y") if action.get(key))]
     words += [f"“{action[key]}”" for key in ("name", "containing") if action.get(key)]
     words += [f"→ {action[key]}" for key in _SAID if action.get(key)]

@@ -15,7 +15,7 @@ from deskgym.runs.report import abridged
 from deskgym.runs.results import Result, Results
 from deskgym.spec.actions import Finish
 from deskgym.spec.control import TraceStep
-from deskgym.spec.task import TaskSummary
+from deskgym.spec.task import Mode, TaskSummary
 from deskgym.spec.verdict import Verdict
 
 REPORT_SCREENSHOTS = 400
@@ -37,6 +37,7 @@ class Settings:
     retries: int = 0
     sight: Sight = "tree"
     keep_traces: bool = False
+    mode: Mode = "browser"
 
 
 class Runner:
@@ -77,6 +78,7 @@ class Runner:
                 run=results.run,
                 checkpoint=results.checkpoint,
                 observe=self._settings.sight,
+                mode=self._settings.mode,
             )
         except Outage as outage:
             verdict = Verdict(

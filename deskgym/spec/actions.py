@@ -142,6 +142,14 @@ class Wait(Document):
     minutes: int = Field(ge=1, le=MAX_WAIT_MINUTES)
 
 
+class Call(Document):
+    """Call one of the episode's tools. Tool mode only."""
+
+    type: Literal["call"] = "call"
+    tool: str = Field(pattern=r"^[A-Za-z0-9_-]{1,80}$")
+    arguments: dict[str, JsonValue] = {}
+
+
 class Finish(Document):
     """End the episode. If the task asks a question, give the answer alone."""
 
@@ -150,13 +158,20 @@ class Finish(Document):
     outcome: Outcome | None = None
 
 
-_Actions = Click | Hover | Drag | Fill | Type | Select | Press | Scroll | Upload | Goto | Back | Wait | Finish
+_InBrowser = Click | Hover | Drag | Fill | Type | Select | Press | Scroll | Upload | Goto | Back
+_Actions = _InBrowser | Call | Wait | Finish
 Action = Annotated[_Actions, Field(discriminator="type")]
 
 ACTION_TYPES: dict[str, type[Document]] = {
     kind.model_fields["type"].default: kind for kind in get_args(_Actions)
 }
+_TOOL_MODE = ("call", "wait", "finish")
 _ADAPTER: TypeAdapter[Action] = TypeAdapter(Action)
+
+
+def actions_of(mode: str) -> list[str]:
+    """The types of action that an episode of this mode takes."""
+    return [*_TOOL_MODE] if mode == "tools" else [name for name in ACTION_TYPES if name != "call"]
 
 
 def parse_action(given: Any) -> Action:
@@ -174,9 +189,10 @@ def parse_action(given: Any) -> Action:
 
 
 class Observation(Document):
-    """The page after an action. It never holds a reward or a check."""
+    """The page after an action, or the result of a call. It never holds a reward or a check."""
 
     url: str
     tree: str | None = None
     screenshot: bytes | None = Field(None, repr=False, description="A JPEG of the viewport.")
+    result: JsonValue = Field(None, description="What a call gave.")
     error: str | None = Field(None, description="Why the last action did nothing.")

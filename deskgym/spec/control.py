@@ -58,7 +58,7 @@ class NewEpisode(Document):
     seed: Seed = 0
     checkpoint: Label = ""
     run: Label | None = None
-    mode: Literal["browser"] = "browser"
+    mode: Mode = "browser"
     reward: Literal["sparse"] = "sparse"
     company: Label | None = None
     skin: Label | None = None
@@ -81,7 +81,10 @@ class EpisodeInfo(Document):
     mode: Mode
     status: EpisodeStatus
     prompt: str
-    url: str = Field(description="Signs a browser in. Add `?next=/path` to land on another page than home.")
+    url: str = Field(
+        description="Signs a browser in; `?next=/path` picks the first page. In tool mode, the API's root."
+    )
+    token: str | None = Field(None, repr=False, description="In tool mode, the API's bearer token.")
     zone: str = Field(description="The persona's time zone.")
     viewport: Viewport
     files: dict[str, bytes] = Field(repr=False)
@@ -90,6 +93,14 @@ class EpisodeInfo(Document):
     lease: int
     ending: Ending | None = None
     verdict: Verdict | None = None
+
+
+class Tool(Document):
+    """What a `call` can name. The workplace's own `GET /api/tools` lists them."""
+
+    name: str
+    description: str
+    parameters: dict[str, JsonValue] = Field(description="A JSON schema of its arguments.")
 
 
 class Run(Document):

@@ -35,6 +35,7 @@ class Task:
     solution: Sequence[Action]
     near_misses: Sequence[NearMiss]
     allowed: Sequence[Allowed] = ()
+    tool_solution: Sequence[Action] = ()
     other_solutions: dict[str, Sequence[Action]] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     step_limit: int | None = None

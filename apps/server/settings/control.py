@@ -43,22 +43,14 @@ DATABASES = {
     },
 }
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "apps.registry.api.plumbing.refuse",
-    "UNAUTHENTICATED_USER": None,
-}
+REST_FRAMEWORK = {**world.REST_FRAMEWORK, "EXCEPTION_HANDLER": "apps.registry.api.plumbing.refuse"}
 SPECTACULAR_SETTINGS = {
+    **world.SPECTACULAR_SETTINGS,
     "TITLE": "deskgym control API",
     "VERSION": "1",
-    "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_AUTHENTICATION": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "POSTPROCESSING_HOOKS": [],
 }

@@ -2,7 +2,10 @@
 
 from django.urls import include, path
 
+from apps.workplace.api.routes import routes
+
 urlpatterns = [
+    *routes(),
     path("", include("apps.workplace.urls")),
     path("", include("apps.crm.urls")),
     path("mail/", include("apps.inbox.urls")),

@@ -47,7 +47,7 @@ def show(request: DeskRequest, kind: ObjectType, pk: int) -> HttpResponse:
     elif tab == "related":
         context["related"] = related_lists(user, kind, record)
     else:
-        context["page"] = Paginator(_history(user, kind, record), PAGE_SIZE).get_page(request.GET.get("page"))
+        context["page"] = Paginator(history(user, kind, record), PAGE_SIZE).get_page(request.GET.get("page"))
     if kind.owned:
         actions, panels = _buttons(RecordAction, user, record), registered(RecordPanel)
         context |= {
@@ -93,7 +93,7 @@ def _sections(
             yield section, [(each, reader.html(record, each), each in settable) for each in attributes]
 
 
-def _history(user: Staff, kind: ObjectType, record: Any) -> list[tuple[str, FieldChange]]:
+def history(user: Staff, kind: ObjectType, record: Any) -> list[tuple[str, FieldChange]]:
     labels = {event: event.capitalize() for event in EVENTS} | {
         each.name: each.label for each in kind.shown(user)
     }
