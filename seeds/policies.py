@@ -1,8 +1,11 @@
 """Policy pages from `fixtures/policies`: Markdown templates whose numbers and names are drawn by seed."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,6 +21,9 @@ from seeds.dice import dice, pick
 
 _MARKDOWN = Environment(undefined=StrictUndefined, trim_blocks=True)
 _MARKDOWN.filters |= {"money": formats.money, "time": formats.clock_time}
+
+Mirror = Callable[[SimpleNamespace], None]
+_MIRRORS: dict[str, list[Mirror]] = defaultdict(list)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,21 @@ def redraw(slug: str, **fixed: Any) -> SimpleNamespace:
     page.body = source.text(values)
     page.save(update_fields=["body"])
     page.revisions.filter(number=page.revisions.count()).update(body=page.body)
-    return SimpleNamespace(page=page, **values)
+    drawn = SimpleNamespace(page=page, **values)
+    import_module("seeds.company")  # Its stages register the mirrors.
+    for update in _MIRRORS[slug]:
+        update(drawn)
+    return drawn
+
+
+def mirrors(slug: str) -> Callable[[Mirror], Mirror]:
+    """Mark a function that sets the rule rows which enforce a page's values. A redraw calls it."""
+
+    def register(update: Mirror) -> Mirror:
+        _MIRRORS[slug].append(update)
+        return update
+
+    return register
 
 
 def _draw(options: Any) -> Any:

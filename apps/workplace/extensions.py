@@ -105,6 +105,8 @@ class RecordButton(Extension):
     icon: str
     url: Callable[["Staff", "Record"], str | None]
     dialog: bool = True
+    post: bool = False
+    """It acts at once, by a POST to the URL."""
 
 
 @dataclass(frozen=True)

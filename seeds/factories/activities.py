@@ -1,4 +1,4 @@
-"""To-dos, calls, notes and files. Give each the `contact`, `account` or `deal` that it is about."""
+"""To-dos, calls, notes and files. Give each the record that it is about, such as `deal` or `lead`."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -18,7 +18,7 @@ def _texts(kind: str) -> Any:
 
 
 def _subject(activity: Any) -> Any:
-    return activity.deal or activity.contact or activity.account
+    return activity.deal or activity.lead or activity.case or activity.contact or activity.account
 
 
 def _after_its_subject(activity: Any) -> datetime:
@@ -34,7 +34,7 @@ class ActivityFactory(RecordFactory):
     class Params:
         oldest = 120
 
-    contact = account = deal = None
+    contact = account = deal = lead = case = None
     owner = LazyAttribute(lambda activity: _subject(activity).owner)
     created_at = LazyAttribute(_after_its_subject)
     modified_at = SelfAttribute("created_at")

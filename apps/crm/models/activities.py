@@ -3,8 +3,10 @@
 from django.db import models
 from django.db.models import Q
 
+from apps.crm.models.cases import Case
 from apps.crm.models.customers import Account, Contact
 from apps.crm.models.deals import Deal
+from apps.crm.models.leads import Lead
 from apps.workplace import access, clock
 from apps.workplace.models import Blob, Record, Staff
 from apps.workplace.nature import Nature
@@ -12,13 +14,18 @@ from apps.workplace.rights import ADMIN, EVERYONE, Rights
 
 
 def _on_visible_records(user: Staff) -> Q:
-    return Q(owner__in=user.team_ids) | Q(deal=None) | Q(deal__in=access.visible(user, Deal))
+    deals = Q(deal=None) | Q(deal__in=access.visible(user, Deal))
+    # What followed a converted lead to its contact is as open as that contact's other activity.
+    leads = Q() if access.may(user, "read", Lead) else Q(lead=None) | Q(lead__status=Lead.Status.CONVERTED)
+    return Q(owner__in=user.team_ids) | (deals & leads)
 
 
 class Activity(Record):
     contact = models.ForeignKey(Contact, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
     account = models.ForeignKey(Account, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
     deal = models.ForeignKey(Deal, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
+    lead = models.ForeignKey(Lead, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
+    case = models.ForeignKey(Case, models.SET_NULL, null=True, blank=True, related_name="%(class)ss")
 
     rights = Rights(
         create=EVERYONE,
@@ -33,7 +40,7 @@ class Activity(Record):
         abstract = True
 
 
-LINKS = ("contact", "account", "deal")
+LINKS = ("contact", "account", "deal", "lead", "case")
 
 
 class Todo(Activity):

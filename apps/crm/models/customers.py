@@ -4,6 +4,7 @@ from django.db import models
 
 from apps.workplace.models import Record
 from apps.workplace.nature import Nature
+from apps.workplace.picklists import PicklistField
 from apps.workplace.rights import ADMIN, FINANCE, MANAGERS, SALES, SUPPORT, Rights
 
 INDUSTRIES = (
@@ -23,6 +24,11 @@ INDUSTRIES = (
 )
 
 
+def industry_field() -> PicklistField:
+    choices = [(name, name) for name in INDUSTRIES]
+    return PicklistField(picklist="industry", max_length=40, choices=choices, blank=True)
+
+
 class Account(Record):
     class Type(models.TextChoices):
         PROSPECT = "prospect"
@@ -38,7 +44,7 @@ class Account(Record):
 
     name = models.CharField("account name", max_length=160, db_index=True)
     type = models.CharField(max_length=20, choices=Type, default=Type.PROSPECT)
-    industry = models.CharField(max_length=40, choices=[(name, name) for name in INDUSTRIES], blank=True)
+    industry = industry_field()
     tier = models.CharField(max_length=20, choices=Tier, default=Tier.STANDARD)
     website = models.CharField(max_length=200, blank=True)
     phone = models.CharField(max_length=40, blank=True)

@@ -6,6 +6,7 @@ from apps.crm.models.customers import Account, Contact
 from apps.workplace import access
 from apps.workplace.models import Record, Row, Staff
 from apps.workplace.nature import Nature
+from apps.workplace.picklists import PicklistField
 from apps.workplace.rights import ADMIN, FINANCE, SALES, Reach, Rights
 
 
@@ -65,7 +66,7 @@ class Deal(Record):
     forecast = models.CharField(
         "forecast category", max_length=20, choices=Forecast, default=Forecast.PIPELINE, editable=False
     )
-    loss_reason = models.CharField(max_length=20, choices=LossReason, blank=True)
+    loss_reason = PicklistField(picklist="loss_reason", max_length=20, choices=LossReason, blank=True)
     description = models.TextField(max_length=8000, blank=True)
 
     nature = Nature(derived=("probability", "forecast"), free=("description", "next_step"))

@@ -1,6 +1,6 @@
 """The CRM's objects and apps. Importing this declares them."""
 
-from apps.crm.objects import activities, customers, deals
+from apps.crm.objects import activities, cases, customers, deals, leads
 from apps.workplace.extensions import App, register
 from apps.workplace.objects.catalog import declare
 from apps.workplace.rights import ADMIN, FINANCE, SALES, SUPPORT
@@ -23,6 +23,9 @@ declare(
     customers.CONTACTS,
     deals.DEALS,
     deals.CONTACT_ROLES,
+    leads.LEADS,
+    cases.CASES,
+    cases.CANNED_TEXTS,
     activities.TODOS,
     activities.CALLS,
     activities.NOTES,

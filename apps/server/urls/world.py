@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("apps.crm.urls")),
     path("mail/", include("apps.inbox.urls")),
     path("calendar/", include("apps.calendar.urls")),
+    path("admin/", include("apps.administration.urls")),
     path("policies/", include("apps.policies.urls")),
 ]
 

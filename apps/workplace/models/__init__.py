@@ -1,5 +1,6 @@
 from apps.workplace.models.base import Row
 from apps.workplace.models.people import Organization, Queue, QueueMember, Staff
+from apps.workplace.models.picklists import PicklistValue
 from apps.workplace.models.records import Blob, FieldChange, Notification, Record
 from apps.workplace.models.system import Attempt, Export, State, Timer
 from apps.workplace.models.views import PinnedView, SavedView
@@ -11,6 +12,7 @@ __all__ = [
     "FieldChange",
     "Notification",
     "Organization",
+    "PicklistValue",
     "PinnedView",
     "Queue",
     "QueueMember",

@@ -59,7 +59,7 @@ class FieldChange(Row):
     field = models.CharField(max_length=60)
     old = models.TextField(blank=True)
     new = models.TextField(blank=True)
-    by = models.ForeignKey(Staff, models.PROTECT, related_name="+", db_index=False)
+    by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+", db_index=False)
     at = models.DateTimeField(default=clock.now)
     position = models.PositiveIntegerField(default=0, help_text="Orders changes made at one moment.")
 

@@ -10,6 +10,7 @@ from django.db import models
 
 from apps.workplace import formats
 from apps.workplace.models import Row
+from apps.workplace.picklists import PicklistField
 
 Kind = Literal[
     "text", "long", "email", "url", "choice", "flag", "number", "money", "percent", "date", "time",
@@ -54,6 +55,11 @@ class Attribute:
     @property
     def editable(self) -> bool:
         return self.field is not None and self.field.editable and self.kind != "moment"
+
+    @property
+    def offered(self) -> Mapping[str, str]:
+        """The choices that can be newly picked. A retired one can still be shown and looked for."""
+        return self.field.offered() if isinstance(self.field, PicklistField) else self.choices
 
     @property
     def target(self) -> type[Row]:

@@ -12,6 +12,7 @@ from apps.workplace import access
 from apps.workplace.models import Record, Row, Staff
 from apps.workplace.nature import nature_of
 from apps.workplace.objects.attributes import Attribute, Kind, kind_of
+from apps.workplace.picklists import LiveChoices, PicklistField
 from apps.workplace.skins import Skin
 
 STAMPS = ("created_by", "created_at", "modified_by", "modified_at")
@@ -125,6 +126,7 @@ class ObjectType:
     depends: tuple[Depends, ...] = ()
     computed: tuple[Computed, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    hints: Mapping[str, str] = field(default_factory=dict)
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     tones: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -186,9 +188,11 @@ class ObjectType:
                 label = self.labels.get(name) or name.replace("_", " ").capitalize()
                 return Attribute(name, label, each.kind, {}, {}, expression=each.expression)
         found: Any = self.model._meta.get_field(name)
+        label = self.labels.get(name) or capfirst(found.verbose_name)
+        if isinstance(found, PicklistField):
+            return Attribute(name, label, "choice", LiveChoices(found), self.tones.get(name, {}), found)
         choices = self.choices.get(name) or dict(found.choices or ())
         kind = self.kinds.get(name) or ("choice" if choices else kind_of(found))
-        label = self.labels.get(name) or capfirst(found.verbose_name)
         return Attribute(name, label, kind, choices, self.tones.get(name, {}), found)
 
     def shown(self, user: Staff, names: Iterable[str] | None = None) -> list[Attribute]:
@@ -220,10 +224,13 @@ class ObjectType:
 
 
 OBJECTS: dict[type[Row], ObjectType] = {}
+SETTINGS: dict[type[Row], ObjectType] = {}
+"""Rows that the same services write, but whose only pages are in Admin."""
 
 
 def declared(subject: Row | type[Row]) -> ObjectType:
-    return OBJECTS[subject if isinstance(subject, type) else type(subject)]
+    model = subject if isinstance(subject, type) else type(subject)
+    return SETTINGS.get(model) or OBJECTS[model]
 
 
 def url_of(record: Row) -> str:

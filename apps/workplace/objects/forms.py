@@ -27,13 +27,14 @@ def form_field(user: Staff, attribute: Attribute, *, kept: Q | None = None, **op
         case "link":
             target = OBJECTS.get(attribute.target)
             offered = access.visible(user, attribute.target).filter(target.offered if target else Q())
+            offered = offered.complex_filter(attribute.field.get_limit_choices_to())
             rows = attribute.target._base_manager.filter(Q(pk__in=offered) | (kept or Q()))
             if target:
                 return fields.LookupField(rows, f"{target.url}lookup/", **options)
             return forms.ModelChoiceField(rows, empty_label=NONE[1], **options)
         case "choice":
             optional = attribute.field.blank or not attribute.field.has_default()
-            return forms.ChoiceField(choices=[NONE] * optional + list(attribute.choices.items()), **options)
+            return forms.ChoiceField(choices=[NONE] * optional + list(attribute.offered.items()), **options)
         case "flag":
             options["required"] = False
             return forms.BooleanField(**options)
@@ -86,13 +87,15 @@ class RecordForm(fields.Form):
         for each in self.attributes:
             value = getattr(record, each.name) if record else each.field.get_default()
             options = {"label": skin.words(each.label), "required": not each.field.blank}
+            options["help_text"] = kind.hints.get(each.name, "")
             field = form_field(user, each, kept=Q(pk=getattr(value, "pk", None)), **options)
             if (
                 isinstance(field, forms.ChoiceField)
                 and each.choices
-                and value not in (*each.choices, "", None)
+                and value not in (*each.offered, "", None)
             ):
-                field.choices = [*each.choices.items(), (value, value)]
+                kept = [(value, each.write(value))]
+                field.choices = [NONE] * each.field.blank + list(each.offered.items()) + kept
             if each.name in frozen:
                 field.disabled, field.help_text = True, frozen[each.name]
             self.fields[each.name], self.initial[each.name] = field, value

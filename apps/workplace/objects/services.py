@@ -79,8 +79,10 @@ def delete_record(user: Staff, record: Row, /) -> None:
         validation.check_unused(current)
         current.deleted_at = clock.now()
         _store(user, current)
-        _log(user, current, [("deleted", "", "")])
+        log(user, current, [("deleted", "", "")])
     else:
+        if not kind.part_of:
+            log(user, current, [("deleted", str(current), "")])
         try:
             current.delete()
         except ProtectedError:
@@ -100,7 +102,7 @@ def restore_record(user: Staff, record: Record, /) -> None:
             raise ValidationError(f"Restore the {field.verbose_name} of {current} first.")
     current.deleted_at = None
     _store(user, current)
-    _log(user, current, [("restored", "", "")])
+    log(user, current, [("restored", "", "")])
     _follow(declared(current), Save(user, current, "restore", {}))
 
 
@@ -143,10 +145,10 @@ def _save(kind: ObjectType, save: Save) -> None:
         for each in tracked
         if plain(before[each.name]) != plain(getattr(record, each.name))
     ]
-    if kind.owned:
-        _log(user, record, [("created", "", "")] if save.verb == "create" else changes)
-        if "owner" in save.old and record.owner != user:
-            notify(record.owner, f"{user} assigned {record} to you.", kind.url_of(record))
+    if not kind.part_of:
+        log(user, record, [("created", "", "")] if save.verb == "create" else changes)
+    if kind.owned and record.owner not in (user, None) and (save.verb == "create" or "owner" in save.old):
+        notify(record.owner, f"{user} assigned {record} to you.", kind.url_of(record))
     if kind.mentions in save.old:
         text, earlier = getattr(record, kind.mentions), save.old[kind.mentions] or ""
         notify_mentioned(user, record, kind.url_of(record), text, earlier)
@@ -164,7 +166,8 @@ def _follow(kind: ObjectType, save: Save) -> None:
         kind.after_change(save)
 
 
-def _log(user: Staff, record: Row, changes: Iterable[tuple[str, str, str]]) -> None:
+def log(user: Staff | None, record: Row, changes: Iterable[tuple[str, str, str]]) -> None:
+    """Add lines of field, old value and new value to a row's history. With no user, Desk itself acted."""
     about = {"model": record._meta.label, "record_id": record.pk}
     for position, (name, old, new) in enumerate(changes, FieldChange.objects.filter(**about).count()):
         FieldChange.objects.create(**about, field=name, old=old, new=new, by=user, position=position)

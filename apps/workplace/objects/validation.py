@@ -38,8 +38,8 @@ def _flaw(record: Row, attribute: Attribute) -> str:
     value, limit = getattr(record, attribute.name), attribute.field.max_length
     if value in (None, ""):
         return ""
-    if attribute.kind == "choice" and value not in attribute.choices:
-        return f"Choose one of {', '.join(attribute.choices.values())}."
+    if attribute.kind == "choice" and value not in attribute.offered:
+        return f"Choose one of {', '.join(attribute.offered.values())}."
     if attribute.kind == "long" and limit and len(value) > limit:
         return f"Use at most {limit:,} characters. This has {len(value):,}."
     if attribute.kind in ("money", "percent") and value < 0:

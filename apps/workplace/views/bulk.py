@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from apps.workplace import access, clock, fields
 from apps.workplace.models import Row
 from apps.workplace.objects import bulk
+from apps.workplace.objects.attributes import Attribute
 from apps.workplace.objects.declaration import ObjectType
 from apps.workplace.objects.forms import RecordForm
 from apps.workplace.objects.listing import Listing
@@ -93,7 +94,14 @@ def export(request: DeskRequest, kind: ObjectType) -> HttpResponse:
         every = bool(request.POST.get("every"))
         context = {"records": [] if every else records, "every": every, "amount": amount, "listing": listing}
         return render(request, "lists/export.html", context)
-    sheet = bulk.export_records(request.staff, kind, records, columns=[each.name for each in listing.columns])
+    return download(request, kind, records, listing.columns)
+
+
+def download(
+    request: DeskRequest, kind: ObjectType, records: list[Row], columns: list[Attribute]
+) -> HttpResponse:
+    amount = skin_of(request).words(counted(len(records), kind.singular, kind.plural))
+    sheet = bulk.export_records(request.staff, kind, records, columns=[each.name for each in columns])
     headers = {"Content-Disposition": f'attachment; filename="{kind.slug}-{clock.today()}.csv"'}
     response = HttpResponse(
         sheet.encode("utf-8-sig"), content_type="text/csv; charset=utf-8", headers=headers
