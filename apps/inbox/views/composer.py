@@ -9,8 +9,9 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.inbox import addresses, directory, later, listing, markup, merging, parts, quoting, sending
+from apps.inbox import addresses, directory, later, letters, listing, markup, parts, quoting, sending
 from apps.inbox.addresses import Address
+from apps.inbox.letters import KINDS
 from apps.inbox.listing import mail_url
 from apps.inbox.models import Attachment, Conversation, Mailbox, Message, Template
 from apps.inbox.sending import Letter
@@ -19,8 +20,6 @@ from apps.workplace.fields import AddressesField, DateField, Form, TimeField, wh
 from apps.workplace.models import Staff
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import Option, go, options, problem, refresh, toast
-
-KINDS = ("to", "cc", "bcc")
 
 
 class ComposerForm(Form):
@@ -46,7 +45,7 @@ def compose(request: DeskRequest) -> HttpResponse:
     if draft and draft.state != Message.State.DRAFT:
         return problem(request, 400, "That is no draft", f"This message has already been {draft.state}.")
     if request.method != "POST":
-        return _show(request, _resumed(draft) if draft else _begun(user, given), draft)
+        return _show(request, letters.resumed(draft) if draft else _begun(user, given), draft)
     letter = _written(request, draft)
     verb, _, argument = given.get("act", "").partition(":")
     try:
@@ -55,7 +54,8 @@ def compose(request: DeskRequest) -> HttpResponse:
         if verb in ("send", "schedule"):
             return _send(request, letter, draft, argument if verb == "schedule" else None)
         if verb == "template":
-            letter = _from_template(user, letter, argument)
+            template = access.fetch(user, Template, next(iter(whole_numbers([argument])), 0))
+            letter = letters.with_template(user, letter, template)
         elif verb == "detach":
             letter = replace(letter, files=[f for f in letter.files if str(getattr(f, "pk", "")) != argument])
         elif verb in ("save", "close", "aside"):
@@ -64,7 +64,7 @@ def compose(request: DeskRequest) -> HttpResponse:
                 return toast(
                     refresh(request) if verb == "close" else HttpResponse(status=204), "Draft saved."
                 )
-            return _show(request, _resumed(draft), draft, saved=True)
+            return _show(request, letters.resumed(draft), draft, saved=True)
     except ValidationError as refusal:
         kept = [file for file in letter.files if isinstance(file, Attachment)]
         return _show(request, replace(letter, files=kept), draft, errors=refusal.messages)
@@ -97,33 +97,10 @@ def _fetch(user: Staff, key: object) -> Message | None:
 def _begun(user: Staff, given: QueryDict) -> Letter:
     mailbox = listing.chosen_mailbox(user, given)
     if parent := _fetch(user, given.get("forward")):
-        subject, files = quoting.subject_after(parent, forwarded=True), list(parent.attachments.all())
-        return Letter(mailbox=mailbox, parent=parent, forwarded=True, subject=subject, files=files)
+        return letters.forwarding(mailbox, parent)
     if parent := _fetch(user, given.get("reply") or given.get("reply_all")):
-        to, cc = quoting.reply_addresses(parent, mailbox.identity.address, everyone="reply_all" in given)
-        subject, cc = (
-            quoting.subject_after(parent, forwarded=False),
-            addresses.distinct(cc, without=[user.email]),
-        )
-        return Letter(mailbox=mailbox, parent=parent, to=to, cc=cc, subject=subject)
+        return letters.answering(user, mailbox, parent, everyone="reply_all" in given)
     return Letter(mailbox=mailbox, to=_typed(given.get("to", "")), subject=given.get("subject", ""))
-
-
-def _resumed(draft: Message) -> Letter:
-    to, cc, bcc = (draft.addressed(kind) for kind in KINDS)
-    return Letter(
-        mailbox=draft.sent_as,
-        to=to,
-        cc=cc,
-        bcc=bcc,
-        subject=draft.subject,
-        html=draft.body_html,
-        files=list(draft.attachments.all()),
-        parent=draft.parent,
-        forwarded=draft.forwarded,
-        signed=bool(draft.signature),
-        quoted=bool(draft.quoted_html),
-    )
 
 
 def _written(request: DeskRequest, draft: Message | None) -> Letter:
@@ -151,25 +128,8 @@ def _typed(text: str) -> list[Address]:
     return addresses.parse(text) if len(text) <= addresses.MAX_TYPED else [Address(text)]
 
 
-def _merged(user: Staff, letter: Letter) -> Letter:
-    reader = next(iter(parts.listed(letter.to)), None)
-    if reader and letter.parent and reader.address == letter.parent.sender_address:
-        reader = letter.parent.sender
-    values = merging.values_for(user, reader)
-    subject, html = merging.merge(letter.subject or "", values), merging.merge(letter.html, values, html=True)
-    return replace(letter, subject=subject, html=html)
-
-
-def _from_template(user: Staff, letter: Letter, key: str) -> Letter:
-    template = access.fetch(user, Template, next(iter(whole_numbers([key])), 0))
-    html = (letter.html if markup.to_text(letter.html) else "") + markup.from_text(template.text)
-    return _merged(user, replace(letter, subject=letter.subject or template.subject, html=html))
-
-
 def _send(request: DeskRequest, letter: Letter, draft: Message | None, when: str | None) -> HttpResponse:
-    letter, moment = _merged(request.staff, letter), later.from_key(when) if when else None
-    if left := merging.unfilled(f"{letter.subject} {letter.html}"):
-        raise ValidationError(f"There is no value for {left[0]}. Replace it before you send.")
+    letter, moment = letters.completed(request.staff, letter), later.from_key(when) if when else None
     if when == "":
         day, time = (
             DateField(required=False).clean(request.POST.get("day")),

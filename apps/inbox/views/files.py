@@ -49,8 +49,7 @@ def _image_type(content: bytes) -> str | None:
 def _readable(name: str, content: bytes) -> dict[str, Any]:
     if _image_type(content):
         return {"image": True}
-    text = _decoded(content)
-    if "\0" in text or text.startswith("%PDF"):
+    if (text := text_of(content)) is None:
         return {}
     cut, text = len(text) > MAX_SHOWN, text[:MAX_SHOWN]
     if not name.lower().endswith((".csv", ".tsv")):
@@ -61,6 +60,11 @@ def _readable(name: str, content: bytes) -> dict[str, Any]:
     )
     cut = cut or len(rows) > MAX_ROWS or any(len(row) > MAX_COLUMNS for row in rows)
     return {"rows": [row[:MAX_COLUMNS] for row in rows[:MAX_ROWS]], "cut": cut}
+
+
+def text_of(content: bytes) -> str | None:
+    text = _decoded(content)
+    return None if _image_type(content) or "\0" in text or text.startswith("%PDF") else text
 
 
 def _decoded(content: bytes) -> str:

@@ -1,0 +1,1 @@
+"""The calendar as routes and tools."""

@@ -1,0 +1,1 @@
+"""Mail as routes and tools."""
