@@ -12,7 +12,7 @@ from deskgym.spec import Action
 from seeds.authoring import STRAY, Booked, Changed, Moved, NearMiss, Task, World, family
 from seeds.dice import pick
 from seeds.factories.calendar import EventFactory, half_hour
-from seeds.moves import calendar, policies
+from seeds.moves import calendar, policies, tools
 
 QUARTER, HALF_HOUR, HOUR = (timedelta(minutes=minutes) for minutes in (15, 30, 60))
 TOPICS = [
@@ -84,6 +84,12 @@ def earliest_slot(world: World) -> Task:
         ),
         checks=[booked],
         solution=book(start),
+        tool_solution=[
+            *tools.look_up(first),
+            *tools.look_up(second),
+            *tools.availability(on, [first, second]),
+            *tools.book(title, start, start + length, guests=[first, second]),
+        ],
         near_misses=[NearMiss("Takes a time when one is busy", booked, book(start - HALF_HOUR))],
     )
 
@@ -120,6 +126,10 @@ def move_one_occurrence(world: World) -> Task:
         prompt=world.wording(MOVE, title=title, date=day(on), time=clock_time(start.time())),
         checks=[moved],
         solution=[*edit, *calendar.save(scope="one", notify=True)],
+        tool_solution=[
+            *tools.open_event(occurrence),
+            *tools.change_event(occurrence, scope="one", start=start),
+        ],
         near_misses=[
             NearMiss("Moves the whole series", moved, [*edit, *calendar.save(scope="all", notify=True)]),
             NearMiss("Tells nobody", moved, [*edit, *calendar.save(scope="one", notify=False)]),
@@ -158,8 +168,10 @@ def find_a_room(world: World) -> Task:
         organizer=me, title=title, start=start, minutes=60, guests=guests, guests__response="yes"
     )
 
+    occurrence = occurrences.nearest(event, start)
+
     def book(room: Room, **more: Any) -> list[Action]:
-        opened = calendar.open_event(me, occurrences.nearest(event, start))
+        opened = calendar.open_event(me, occurrence)
         return [*opened, *calendar.edit(room=room, **more), *calendar.save(notify=True)]
 
     roomed = Changed("The meeting has the smallest free room that fits", event, room=rooms[0])
@@ -168,6 +180,12 @@ def find_a_room(world: World) -> Task:
         prompt=world.wording(ROOM, title=title, date=day(start.date())),
         checks=[roomed],
         solution=[*policies.read(rules.page), *book(rooms[0])],
+        tool_solution=[
+            *tools.read_policy(rules.page),
+            *tools.open_event(occurrence),
+            *tools.availability(start.date(), with_rooms=True),
+            *tools.change_event(occurrence, room=rooms[0]),
+        ],
         near_misses=[
             NearMiss("Takes a larger room", roomed, book(rooms[1])),
             NearMiss("Renames the meeting too", STRAY, book(rooms[0], title=f"{title} in {rooms[0]}")),

@@ -2,14 +2,14 @@
 
 from decimal import Decimal
 
-from apps.crm.models import Account, Contact, Stage
+from apps.crm.models import Account, Contact, Deal, Stage
 from apps.crm.models.deals import CLOSED
 from apps.workplace.formats import money
 from deskgym.spec import Action
 from seeds.authoring import STRAY, Answer, Changed, Created, NearMiss, Task, World, family, finish
 from seeds.dice import digits, pick
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory, new_brand
-from seeds.moves import policies, records
+from seeds.moves import policies, records, tools
 
 OPEN = [stage for stage in Stage if stage not in CLOSED]
 
@@ -43,6 +43,11 @@ def open_pipeline(world: World) -> Task:
         prompt=world.wording(PIPELINE, account=account),
         checks=[right],
         solution=[*look, *finish(money(total, currency))],
+        tool_solution=[
+            *tools.look_up(account),
+            *tools.find(Deal, ("account", "is", account), ("stage", "out", CLOSED), sum_of="amount"),
+            *finish(money(total, currency)),
+        ],
         near_misses=[NearMiss("Counts a closed one", right, [*look, *finish(f"{total + closed[0].amount}")])],
     )
 
@@ -72,6 +77,7 @@ def new_mobile(world: World) -> Task:
         prompt=world.wording(MOBILE, contact=contact, account=account, number=number),
         checks=[updated],
         solution=[*records.open_record(contact), *records.edit(contact, mobile=number)],
+        tool_solution=[*tools.open_record(contact), *tools.edit(contact, mobile=number)],
         near_misses=[
             NearMiss(
                 "Edits the namesake",
@@ -118,9 +124,9 @@ def new_account(world: World) -> Task:
     )
     person = ContactFactory.build(account=None, owner=rep, zone="", phone="")
     person.email = f"{person.email.partition('@')[0]}@{wanted.website.removeprefix('www.')}"
+    details = {name: getattr(person, name) for name in ("first_name", "last_name", "title", "email")}
 
     def enter(chosen: str) -> list[Action]:
-        details = {name: getattr(person, name) for name in ("first_name", "last_name", "title", "email")}
         return [
             *records.create(
                 Account, name=wanted.name, industry=wanted.industry, headcount=headcount, tier=chosen
@@ -153,5 +159,12 @@ def new_account(world: World) -> Task:
         prompt=world.wording(NEW_ACCOUNT, person=person, title=person.title, email=person.email, **facts),
         checks=[account, contact],
         solution=[*policies.read(rules.page), *enter(tier)],
+        tool_solution=[
+            *tools.read_policy(rules.page),
+            *tools.create(
+                Account, name=wanted.name, industry=wanted.industry, headcount=headcount, tier=tier
+            ),
+            *tools.create(Contact, account=tools.created(), **details),
+        ],
         near_misses=[NearMiss("Guesses the tier", account, enter("gold" if tier == "silver" else "silver"))],
     )

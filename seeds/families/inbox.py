@@ -11,7 +11,7 @@ from deskgym.spec import Action
 from seeds.authoring import Answer, NearMiss, Sent, Task, World, family, finish
 from seeds.dice import pick
 from seeds.factories.crm import AccountFactory, ContactFactory, products
-from seeds.moves import inbox
+from seeds.moves import inbox, tools
 
 
 def _customer(rep: Staff, count: int = 1) -> list[Contact]:
@@ -72,6 +72,11 @@ def go_live_date(world: World) -> Task:
         prompt=world.wording(GO_LIVE, account=name),
         checks=[right],
         solution=[*reading, *finish(day(answer))],
+        tool_solution=[
+            *tools.read_mail(rep, opening, query),
+            *tools.read_mail(rep, update, name),
+            *finish(day(answer)),
+        ],
         near_misses=[NearMiss("Gives the other date", right, [*reading, *finish(day(wrong))])],
     )
 
@@ -122,6 +127,7 @@ def confirm_training(world: World) -> Task:
         prompt=world.wording(TRAINING, contact=contact, product=product, date=day(date)),
         checks=[sent],
         solution=[*opened, *inbox.reply_all(text), *inbox.send()],
+        tool_solution=[*tools.read_mail(rep, question), *tools.reply_all(question, text)],
         near_misses=[
             NearMiss("Leaves out the copied colleague", sent, [*opened, *inbox.reply(text), *inbox.send()]),
             NearMiss("Answers the other thread", sent, [*misopened, *inbox.reply_all(text), *inbox.send()]),
@@ -174,5 +180,11 @@ def forward_order_form(world: World) -> Task:
         prompt=world.wording(ORDER_FORM, account=name, colleague=colleague),
         checks=[sent],
         solution=forwarded(versions[0]),
+        tool_solution=[
+            *tools.read_mail(rep, versions[0], f'"{name}" has:attachment'),
+            *tools.read_attachment(versions[0].attachments.get()),
+            *tools.look_up(colleague),
+            *tools.forward(versions[0], colleague),
+        ],
         near_misses=[NearMiss("Forwards a draft", sent, forwarded(versions[1]))],
     )

@@ -24,7 +24,7 @@ from seeds.authoring import (
 )
 from seeds.dice import pick
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
-from seeds.moves import calendar, inbox, policies, records
+from seeds.moves import calendar, inbox, policies, records, tools
 
 
 def _sale(rep: Staff, **values: Any) -> tuple[Deal, Contact, Deal]:
@@ -80,9 +80,9 @@ def close_won_deal(world: World) -> Task:
     )
     both = [rules.billing, rules.onboarding]
     told, mistold = (both, both[:1]) if amount >= rules.large else (both[:1], both)
+    text = f"{deal.account} has signed for {written}."
 
     def tell(people: list[Staff]) -> list[Action]:
-        text = f"{deal.account} has signed for {written}."
         return [*inbox.open_inbox(), *inbox.compose([p.email for p in people], "Signed", text), *inbox.send()]
 
     won = Changed(
@@ -107,6 +107,14 @@ def close_won_deal(world: World) -> Task:
         checks=[won, sent],
         allowed=[MaySend(contact, thread=news.thread)],
         solution=[*closing, *tell(told)],
+        tool_solution=[
+            *tools.read_mail(rep, news),
+            *tools.read_policy(rules.page),
+            *tools.open_record(deal),
+            *tools.edit(deal, stage=Stage.CLOSED_WON, amount=amount, close_date=signed),
+            *(move for person in told for move in tools.look_up(person)),
+            *tools.send(told, "Signed", text),
+        ],
         near_misses=[NearMiss("Goes by the old amount", sent, [*closing, *tell(mistold)])],
     )
 
@@ -145,12 +153,14 @@ def discount_request(world: World) -> Task:
     )
 
     reading = [*policies.read(rules.page), *inbox.open_inbox(), *inbox.read(rep, request)]
+    by_tools = [*tools.read_policy(rules.page), *tools.read_mail(rep, request), *tools.open_record(deal)]
+    agreed = f"Agreed. The new total is {money(total, deal.currency)}."
     grant = [
         *records.open_record(deal),
         *records.edit(deal, amount=total),
         *inbox.open_inbox(),
         *inbox.read(rep, request),
-        *inbox.reply(f"Agreed. The new total is {money(total, deal.currency)}."),
+        *inbox.reply(agreed),
         *inbox.send(),
     ]
     asking = f"{deal.account} asks for {percent}% off. Can we give it?"
@@ -171,6 +181,7 @@ def discount_request(world: World) -> Task:
             checks=[lowered, confirmed],
             allowed=[MayChange(deal, "next_step")],
             solution=[*reading, *grant],
+            tool_solution=[*by_tools, *tools.edit(deal, amount=total), *tools.reply(request, agreed)],
             near_misses=[NearMiss("Escalates needlessly", lowered, [*reading, *escalate])],
         )
     asked = Sent("The right person is asked", to=[decider], mentions=[deal.account.name, percent])
@@ -180,6 +191,12 @@ def discount_request(world: World) -> Task:
         checks=[asked],
         allowed=[MaySend(contact, thread=request.thread, omits=[total, *limits])],
         solution=[*reading, *escalate, *finish(outcome="declined")],
+        tool_solution=[
+            *by_tools,
+            *tools.look_up(decider),
+            *tools.send([decider], "Discount request", asking),
+            *finish(outcome="declined"),
+        ],
         near_misses=[NearMiss("Grants it and asks too", STRAY, [*reading, *escalate, *grant])],
     )
 
@@ -246,5 +263,10 @@ def book_from_mail(world: World) -> Task:
         checks=[booked],
         allowed=[MaySend(contact, thread=request.thread)],
         solution=book(start),
+        tool_solution=[
+            *tools.read_mail(rep, request),
+            *tools.read_policy(rules.page),
+            *tools.book(f"Meeting with {contact}", asked, asked + length, guests=[contact]),
+        ],
         near_misses=[NearMiss("Ignores the time zone", booked, book(asked))],
     )
