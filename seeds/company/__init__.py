@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from seeds.company import activities, calendar, customers, inbox, policies, staff
+from seeds.company import activities, calendar, cases, customers, inbox, leads, policies, staff
 from seeds.company.plan import Plan
 
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
@@ -15,4 +15,6 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Calendars", calendar.fill_calendars),
     ("Activities", activities.log_work),
     ("Quotas", activities.set_quotas),
+    ("Leads", leads.gather_leads),
+    ("Cases", cases.open_cases),
 ]

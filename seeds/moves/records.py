@@ -10,7 +10,7 @@ from typing import Any
 from apps.crm.models import Call, Note, Todo
 from apps.workplace.models import Row
 from apps.workplace.objects.attributes import Attribute, plain
-from apps.workplace.objects.declaration import declared
+from apps.workplace.objects.declaration import OBJECTS, declared
 from apps.workplace.objects.filters import operators
 from apps.workplace.objects.periods import PERIODS
 from apps.workplace.skins import SKINS
@@ -194,6 +194,12 @@ def fill_in(model: type[Row], **values: Any) -> list[Action]:
     ]
 
 
+def look_up(label: str, record: Row) -> list[Action]:
+    """Pick a record in a lookup of the open dialog."""
+    choice = Click(role="option", name=_suggestion(record), within=DIALOG)
+    return [Fill(role="combobox", name=label, text=str(record), within=DIALOG), choice]
+
+
 def save(button: str = "Save") -> list[Action]:
     return [Click(role="button", name=button, within=DIALOG)]
 
@@ -211,9 +217,10 @@ def _set(attribute: Attribute, label: str, value: Any) -> list[Action]:
             return [Select(role="combobox", option=attribute.write(value) or "None", **aim)]
         case "link" if value is None:
             return [Fill(role="combobox", text="", **aim), Press(key="Tab")]
+        case "link" if type(value) not in OBJECTS:
+            return [Select(role="combobox", option=str(value), **aim)]
         case "link":
-            choice = Click(role="option", name=_suggestion(value), within=DIALOG)
-            return [Fill(role="combobox", text=str(value), **aim), choice]
+            return look_up(label, value)
         case "date":
             return [Fill(role="textbox", text=attribute.write(value), **aim)]
     return [Fill(role="combobox" if attribute.kind == "time" else "textbox", text=plain(value), **aim)]
