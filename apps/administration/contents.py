@@ -1,6 +1,6 @@
 """Admin's pages, in the order of its sidebar. Importing this adds them."""
 
-from apps.administration import assignment, company
+from apps.administration import approvals, assignment, company
 from apps.administration.pages import PAGES, is_admin
 from apps.administration.views import audit, export, picklists, roles, users
 from apps.workplace.extensions import App, Tab, register
@@ -18,6 +18,7 @@ PAGES.extend(
         assignment.LEAD_RULES,
         assignment.CASE_RULES,
         assignment.TARGETS,
+        approvals.RULES,
         picklists.PAGE,
         audit.PAGE,
         export.PAGE,

@@ -87,6 +87,7 @@ def _pass_on_activity(lead: Lead, contact: Contact) -> None:
     for model in (Todo, Call, Note, File):
         for link in ("contact", "account"):
             model.with_binned.filter(lead=lead, **{link: None}).update(**{link: getattr(lead, link)})
+    lead.campaigns.exclude(campaign__members__contact=contact).update(lead=None, contact=contact)
     Event.objects.filter(record_id=lead.pk).update(record_id=contact.pk)
     for logged in LoggedMail.objects.filter(record_id=lead.pk):
         about = {"message_id": logged.message_id, "model": Contact._meta.label, "record_id": contact.pk}

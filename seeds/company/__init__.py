@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from seeds.company import activities, calendar, cases, customers, inbox, leads, policies, staff
+from seeds.company import (
+    activities,
+    billing,
+    calendar,
+    campaigns,
+    cases,
+    customers,
+    inbox,
+    leads,
+    policies,
+    selling,
+    staff,
+)
 from seeds.company.plan import Plan
 
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
@@ -17,4 +29,8 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Quotas", activities.set_quotas),
     ("Leads", leads.gather_leads),
     ("Cases", cases.open_cases),
+    ("Prices", selling.set_prices),
+    ("Quotes", selling.write_quotes),
+    ("Billing", billing.bill_customers),
+    ("Campaigns", campaigns.run_campaigns),
 ]

@@ -60,6 +60,9 @@ class Deal(Record):
     close_date = models.DateField(db_index=True)
     amount = models.DecimalField(max_digits=15, decimal_places=2, null=True, blank=True)
     currency = models.CharField(max_length=3, choices=[(c, c) for c in ("USD", "EUR", "GBP")], default="USD")
+    price_book = models.ForeignKey(
+        "crm.PriceBook", models.PROTECT, null=True, blank=True, related_name="deals"
+    )
     type = models.CharField(max_length=20, choices=Type, default=Type.NEW_BUSINESS)
     next_step = models.CharField(max_length=255, blank=True)
     probability = models.PositiveSmallIntegerField(default=10, editable=False)

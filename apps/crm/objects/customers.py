@@ -23,7 +23,7 @@ ACCOUNTS = ObjectType(
     slug="accounts",
     icon="building-2",
     tone="indigo",
-    apps=("sales", "service"),
+    apps=("sales", "service", "finance"),
     order=10,
     sections=(
         Section(
@@ -50,7 +50,7 @@ CONTACTS = ObjectType(
     slug="contacts",
     icon="contact",
     tone="purple",
-    apps=("sales", "service"),
+    apps=("sales", "service", "marketing"),
     order=15,
     sections=(
         Section("Name", ("first_name", "last_name"), fixed=True),

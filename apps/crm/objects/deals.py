@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 
 from apps.crm.models import ContactRole, Deal, Stage
 from apps.crm.models.deals import OUTLOOK
+from apps.crm.selling import lines
 from apps.workplace.objects.declaration import ListView, ObjectType, Path, Related, Requires, Save, Section
 
 OPEN = "stage:out:closed_won|closed_lost"
@@ -16,6 +17,11 @@ def _follow_stage(save: Save) -> None:
         if "loss_reason" in save.old:
             raise ValidationError({"loss_reason": "This applies only when the stage is Closed Lost."})
         deal.loss_reason = ""
+
+
+def _prepare(save: Save) -> None:
+    _follow_stage(save)
+    lines.check_book(save)
 
 
 def _keep_one_primary(save: Save) -> None:
@@ -37,7 +43,7 @@ DEALS = ObjectType(
     sections=(
         Section(
             "Deal information",
-            ("name", "owner", "account", "close_date", "type", "stage", "amount", "currency"),
+            ("name", "owner", "account", "close_date", "type", "stage", "amount", "currency", "price_book"),
         ),
         Section("Outlook", ("probability", "forecast", "next_step", "loss_reason")),
         Section("Description", ("description",)),
@@ -67,7 +73,10 @@ DEALS = ObjectType(
     tones={
         "stage": dict(zip(Stage, ("gray", "teal", "blue", "indigo", "amber", "green", "red"), strict=True))
     },
-    before_save=_follow_stage,
+    hints={"price_book": "With none, the standard book of the currency applies."},
+    before_save=_prepare,
+    after_change=lines.move_quotes,
+    frozen=lines.frozen_by_lines,
 )
 
 CONTACT_ROLES = ObjectType(

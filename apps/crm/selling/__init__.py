@@ -1,0 +1,1 @@
+"""Services for pricing, quoting, approving, billing and campaigns."""
