@@ -105,6 +105,7 @@ class Episode:
                 return await self._last_step(await self._ask_for_verdict())
 
     async def _step(self, given: object) -> Step:
+        action: Action | None
         try:
             action, error = parse_action(given), None
         except ValueError as malformed:

@@ -24,7 +24,10 @@ def storable(value: object, limit: int = MAX_TEXT) -> JsonValue:
             return plain
     except (ValueError, TypeError, RecursionError):
         pass
-    return ascii(reprlib.repr(value))
+    try:
+        return ascii(reprlib.repr(value))
+    except ValueError:
+        return "(a number too long to write)"
 
 
 def _depth(value: object) -> int:

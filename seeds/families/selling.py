@@ -141,7 +141,7 @@ def discount_request(world: World) -> Task:
     controller = world.someone(title="Controller")
     # Always near a limit, so that the percentage alone does not say which side of it this is.
     percent = pick([rules.rep_limit] * 3 + [rules.manager_limit]) + pick([-2, -1, 0, 1, 2])
-    decider = rep if percent <= rules.rep_limit else rep.manager
+    decider = rep if percent <= rules.rep_limit else rep.manager or controller
     decider = controller if percent > rules.manager_limit else decider
     total = (deal.amount or 0) * (100 - percent) / Decimal(100)
     says = (

@@ -18,7 +18,7 @@ from apps.workplace.objects.declaration import declared
 from deskgym.spec.actions import Action, Call
 from deskgym.spec.references import result_of
 
-People = Iterable[Any]
+People = Iterable[Any] | Row | str
 """Addresses, or anything with an `email`."""
 
 

@@ -104,7 +104,8 @@ def respond_to_event(
     """Answer an invitation, for the whole of a series. A note or another time is mailed to the organizer."""
     if proposed_end and not proposed_start:
         raise ValidationError({"proposed_start": "A proposed time needs a start."})
-    proposed = proposed_start and (proposed_start, proposed_end or proposed_start + (event.end - event.start))
+    length = event.end - event.start
+    proposed = (proposed_start, proposed_end or proposed_start + length) if proposed_start else None
     guests.respond(user, event, response=response, note=note.strip(), proposed=proposed)
     return described(user, occurrence_of(event, None))
 
@@ -134,10 +135,11 @@ def _details(user: Staff, given: dict[str, Any], before: Occurrence | None) -> d
     ):
         raise ValidationError({"repeats": "Only an event that repeats has a last day or a count."})
     if "record" in given:
-        record = links.find(user, id) if (id := details.pop("record")) is not None else None
-        if id is not None and record is None:
+        pk = details.pop("record")
+        record = links.find(user, pk or 0)
+        if pk is not None and record is None:
             raise ValidationError({"record": "That record doesn't exist, or isn't shared with you."})
-        details |= {"record_model": record._meta.label if record else "", "record_id": id}
+        details |= {"record_model": record._meta.label if record else "", "record_id": pk}
     if given.keys() & {"start", "end", "all_day", "zone"}:
         zone = ZoneInfo(details.get("zone") or (before.event.zone if before else user.zone))
         details["start"], details["end"] = _span(given, before, zone)
@@ -146,8 +148,10 @@ def _details(user: Staff, given: dict[str, Any], before: Occurrence | None) -> d
 
 def _span(given: dict[str, Any], before: Occurrence | None, zone: ZoneInfo) -> tuple[datetime, datetime]:
     if not given.get("all_day", before and before.event.all_day):
-        start = given.get("start") or (before and before.start)
-        return start, given.get("end") or (before and start + (before.end - before.start))
+        if before is None:
+            return given["start"], given["end"]
+        start = given.get("start", before.start)
+        return start, given.get("end", start + (before.end - before.start))
     was = before.dates if before else (date.min, date.min)
     first = given["start"].date() if "start" in given else was[0]
     last = given["end"].date() if "end" in given else first + (was[1] - was[0])

@@ -26,10 +26,10 @@ class TextFile(TypedDict):
 
 
 class Source(TypedDict, total=False):
-    reply_to: Annotated[Message, "The id of a message to answer."]
+    reply_to: Annotated[Message, Field(description="The id of a message to answer.")]
     reply_all: Annotated[bool, "With reply_to: copy in its other recipients."]
-    forward: Annotated[Message, "The id of a message to forward, with its attachments."]
-    draft: Annotated[Message, "The id of a draft to go on with."]
+    forward: Annotated[Message, Field(description="The id of a message to forward, with its attachments.")]
+    draft: Annotated[Message, Field(description="The id of a draft to go on with.")]
     mailbox: TeamName
 
 
@@ -39,7 +39,7 @@ class Contents(Source, total=False):
     bcc: list[str]
     subject: str
     text: Annotated[str, Field(max_length=sending.MAX_BODY), "Plain text. Your signature is added."]
-    template: Annotated[Template, "The id of a template, whose text goes after yours."]
+    template: Annotated[Template, Field(description="The id of a template, whose text goes after yours.")]
     attachments: Annotated[list[Attachment], "Ids of attachments, in place of any that it has."]
     files: Annotated[list[TextFile], "New text files to attach."]
 

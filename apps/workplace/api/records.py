@@ -34,6 +34,8 @@ def get_record(user: Staff, object: ObjectName, id: int, include: Extras = None)
     result = shown(user, record)
     if reason := kind.lock_on(record):
         result["locked"] = reason
+    if frozen := kind.frozen(record):
+        result["frozen"] = {each.name: frozen[each.name] for each in kind.shown(user, frozen)}
     if "related" in wanted:
         result["related"] = _related(user, kind, record)
     if "timeline" in wanted:

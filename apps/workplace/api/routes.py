@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, JsonResponse
@@ -22,6 +22,8 @@ from rest_framework.views import APIView
 
 from apps.workplace.api.choices import no_such
 from apps.workplace.api.tools import Tool, every_tool, offered, perform
+from apps.workplace.models import Staff
+from apps.workplace.requests import DeskRequest
 
 PREFIX = "/api/"
 
@@ -45,7 +47,7 @@ class _View(APIView):
     authentication_classes = ()
     permission_classes = ()
     renderer_classes = (JSONRenderer,)
-    content_negotiation_class = _AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = _AlwaysJson
     metadata_class = None
 
     def handle_exception(self, exc: Exception) -> Response:
@@ -63,7 +65,7 @@ class _Tools(_View):
     @extend_schema("list_tools", responses=_RESPONSES, tags=["tools"])
     def get(self, request: Request) -> Response:
         """The tools of the user's role, each with a JSON schema of its arguments."""
-        return Response({"tools": offered(request.staff)})
+        return Response({"tools": offered(_user(request))})
 
 
 class _Call(_View):
@@ -79,8 +81,12 @@ class _Schema(_View):
         return Response(openapi())
 
 
+def _user(request: Request) -> Staff:
+    return cast(DeskRequest, request).staff
+
+
 def _answer(request: Request, name: str, arguments: object) -> Response:
-    answer = perform(request.staff, name, arguments)
+    answer = perform(_user(request), name, arguments)
     return Response(answer.body, answer.status)
 
 

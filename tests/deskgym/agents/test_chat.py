@@ -89,3 +89,15 @@ def test_a_silent_or_unreachable_endpoint_is_errored_before_the_time_limit(play,
     release.set()
     site.stop()
     assert "Connection error" in play(unreachable).verdict.error
+
+
+def test_a_model_solves_a_task_by_tools_and_is_shown_each_result(play, task, model, site):
+    *actions, _ = next(each.actions for each in task.solutions if each.mode == "tools")
+    calls = [calling(action.tool, json.dumps(action.arguments)) for action in actions]
+    assert play(
+        model(calling("get_context", ""), *calls, calling("finish", "{}")), mode="tools"
+    ).verdict.passed
+    request = json.loads(site.requests[1][2])
+    offered = {tool["function"]["name"] for tool in request["tools"]}
+    assert offered & {"send_mail", "finish", "wait", "click", "call"} == {"send_mail", "finish", "wait"}
+    assert json.loads(request["messages"][-1]["content"])["me"]["id"] == task.persona

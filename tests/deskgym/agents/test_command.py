@@ -47,3 +47,14 @@ print(*(child.pid for child in children), file=open(sys.argv[1], "w"), flush=Tru
     pids = {int(pid) for pid in (tmp_path / "pids").read_text().split()}
     assert len(pids) == 2
     gone([process for process in psutil.process_iter() if process.pid in pids])
+
+
+def test_a_command_in_tool_mode_can_call_the_api(play, task):
+    source = """import httpx, json, sys
+given = json.load(sys.stdin)
+assert "get_context" in [tool["name"] for tool in given["tools"]]
+headers = {"Authorization": "Bearer " + given["token"]}
+print(httpx.post(given["url"] + "tools/get_context", headers=headers, trust_env=False).json()["me"]["id"])"""
+    assert play(program(source), mode="tools", keep_traces=True).trace[-1].action["answer"] == str(
+        task.persona
+    )

@@ -78,3 +78,19 @@ def test_ctrl_c_keeps_finished_episodes_and_no_ending_leaves_a_process(cli, task
         run = json.loads(stdout)
         assert (process.returncode, "Traceback" in stderr) == (130, False)
         assert 0 < run["failed"] == run["attempted"] < 500
+
+
+def test_every_kind_of_agent_plays_in_tool_mode_and_the_report_shows_calls(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def play(prompt, episode):\n"
+        "    assert episode.mode == 'tools' and episode.tools\n"
+        "    return episode.step({'type': 'call', 'tool': 'get_context'}).observation.result['now']\n"
+    )
+    for agent, status in [(name, "failed") for name in ("idle", "random", "mine:play")] + [
+        ("reference", "passed")
+    ]:
+        done = cli(
+            "run", "crm.new-account", "--agent", agent, "--mode", "tools", "--json", "--report", "r.html"
+        )
+        assert json.loads(done.stdout)["episodes"][0]["status"] == status, done.stderr
+    assert "create_record {&#34;object&#34;: &#34;accounts&#34;" in (tmp_path / "r.html").read_text()
