@@ -20,6 +20,7 @@ from seeds.dice import seeded
 from seeds.factories.workplace import StaffFactory
 from tests.api import api  # noqa: F401
 from tests.pages import browse, page_driver, pointing  # noqa: F401
+from tests.service import service_desk  # noqa: F401
 
 ZONE = "America/New_York"
 NOW = datetime(2026, 4, 14, 13, 10, tzinfo=UTC)  # Tuesday, 9:10 in New York

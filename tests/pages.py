@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from axe_playwright_python.base import AXE_SCRIPT
 
 from deskgym.browser import Driver
 from deskgym.browser.targets import find
@@ -40,6 +41,14 @@ class Tab:
     @property
     def url(self):
         return self.evaluate("location.pathname + location.search")
+
+    def serious_violations(self):
+        self.evaluate(f"() => {{ {AXE_SCRIPT} }}")
+        return self.evaluate(
+            """async () => (await axe.run()).violations
+            .filter(v => ["serious", "critical"].includes(v.impact))
+            .map(v => `${v.id}: ${v.nodes[0].html}`)"""
+        )
 
     def texts(self, selector):
         return self.evaluate("s => [...document.querySelectorAll(s)].map(e => e.innerText.trim())", selector)

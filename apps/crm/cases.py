@@ -1,11 +1,15 @@
 """Working a case: notes, replies, escalating, closing and reopening."""
 
+import re
 from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
-from apps.crm.models import Case, CaseMail, CaseNote
+from apps.crm.models import CannedText, Case, CaseMail, CaseNote
 from apps.inbox import merging, sending
+from apps.inbox.addresses import Address
 from apps.inbox.models import Mailbox, Message
 from apps.inbox.parts import Attachable, Parties
 from apps.workplace import access
@@ -16,6 +20,13 @@ from apps.workplace.transactions import draw_id, service
 
 MAX_TEXT = 8000
 TAG = "[Case {}]"
+
+
+class Post(NamedTuple):
+    at: datetime
+    position: int
+    note: CaseNote | None
+    message: Message | None
 
 
 def draw_number() -> str:
@@ -48,6 +59,25 @@ def add_note(user: Staff, case: Case, /, *, body: str) -> CaseNote:
 @service
 def delete_note(user: Staff, note: CaseNote, /) -> None:
     access.fetch(user, CaseNote, note.pk, "delete").delete()
+
+
+def conversation(case: Case) -> list[Post]:
+    """Its notes and its mail, the newest first."""
+    filed = case.mail.select_related("message__author").prefetch_related(
+        "message__recipients", "message__attachments"
+    )
+    posts = [
+        Post(each.at, each.position, each, None) for each in case.internal_notes.select_related("author")
+    ]
+    posts += [Post(each.message.sent_at, each.position, None, each.message) for each in filed]
+    return sorted(posts, key=lambda post: post[:2], reverse=True)
+
+
+def with_canned_text(user: Staff, case: Case, text: str, canned: CannedText) -> str:
+    """`text`, and after it the canned text with its merge fields filled in."""
+    reader = Address(case.requester_address) if case.requester_address else None
+    merged = merging.merge(canned.text, merging.values_for(user, reader))
+    return "\n\n".join([text.rstrip(), re.sub(r"\{\{\s*case_number\s*\}\}", case.number, merged)]).strip()
 
 
 def may_reply(user: Staff, case: Case) -> bool:

@@ -110,14 +110,9 @@ def _standing(targets: Targets, case: Case, due: datetime, met: datetime | None)
 def _feed(request: Any, record: Record) -> dict[str, Any] | None:
     if not isinstance(record, Case):
         return None
-    notes = [(each.at, each.position, each, None) for each in record.internal_notes.select_related("author")]
-    filed = record.mail.select_related("message__author").prefetch_related(
-        "message__recipients", "message__attachments"
-    )
-    mail = [(each.message.sent_at, each.position, None, each.message) for each in filed]
     return {
         "case": record,
-        "posts": sorted([*notes, *mail], key=lambda post: post[:2], reverse=True),
+        "posts": cases.conversation(record),
         "may_reply": cases.may_reply(request.staff, record),
         "reads_mail": request.staff.role in SUPPORT,
     }

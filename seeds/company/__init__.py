@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from seeds.company import (
     activities,
+    audit,
     billing,
     calendar,
     campaigns,
@@ -29,6 +30,7 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Quotas", activities.set_quotas),
     ("Leads", leads.gather_leads),
     ("Cases", cases.open_cases),
+    ("Audit log", audit.leave_traces),
     ("Prices", selling.set_prices),
     ("Quotes", selling.write_quotes),
     ("Billing", billing.bill_customers),

@@ -129,18 +129,18 @@ def _reported(plan: Plan, contact: Contact, post: Post, mailbox: Mailbox) -> Cas
     _queue_if_new(case)
     if status == "new" or case.owner is None:
         return case
-    span = case.modified_at - opened
+    eighth = timedelta(seconds=(case.modified_at - opened).total_seconds() // 8)
     if chance(0.75):
-        CaseNoteFactory.create(case=case, body=worded(story["note"], values), at=opened + span * 0.25)
+        CaseNoteFactory.create(case=case, body=worded(story["note"], values), at=opened + eighth * 2)
     if chance(0.15):
-        CaseNoteFactory.create(case=case, at=opened + span * 0.125)
-    if status != "working" or chance(0.4):
+        CaseNoteFactory.create(case=case, at=opened + eighth * 1)
+    if status != "working" or chance(0.9 if priority in ("high", "urgent") else 0.5):
         us = Writer(mailbox.identity, signature=mailbox.signature, mailbox=mailbox, author=case.owner.pk)
         them, names = Writer(address_of(contact)), (contact.first_name, case.owner.first_name)
         text = framed(worded(story["reply"], values), to=names[0], me=names[1])
-        turns = [Turn(us, [them], text, opened + span * 0.5)]
+        turns = [Turn(us, [them], text, opened + eighth * 4)]
         if status == "closed" and story["resolution"] in ("fixed", "answered") and chance(0.35):
-            turns.append(Turn(them, [us], pick(stock("company/cases")["thanks"]), opened + span * 0.875))
+            turns.append(Turn(them, [us], pick(stock("company/cases")["thanks"]), opened + eighth * 7))
         post.thread(_mail_subject(case), turns)
     return case
 

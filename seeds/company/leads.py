@@ -1,5 +1,6 @@
 """Lead queues, the rules that mirror the routing policy, and the leads."""
 
+from datetime import timedelta
 from types import SimpleNamespace
 
 from django.db.models import Q
@@ -67,7 +68,7 @@ def _like(contact: Contact, *, same_person: bool) -> dict[str, object]:
 def _converted(contact: Contact) -> None:
     moment = contact.created_at
     stamps = {
-        "created_at": moment.replace(hour=moment.hour // 2),
+        "created_at": moment - timedelta(weeks=dice().randint(1, 4)),
         "modified_at": moment,
         "converted_at": moment,
     }

@@ -79,9 +79,11 @@ def customer_writes(case: Case, says: str, **given: Any) -> Message:
     """Plant the contact's mail on a case. As in life, it wakes one that is waiting or closed."""
     subject = f"{case.subject} {TAG.format(case.number)}"
     at = given.pop("at", None) or case.modified_at + (clock.now() - case.modified_at) / 2
+    mailbox = support_mailbox()
+    assert mailbox, "The company has no support mailbox."
     mail = {
         "sender": case.contact,
-        "to": support_mailbox(),
+        "to": mailbox.identity,
         "subject": subject,
         "at": at.replace(microsecond=0),
     }

@@ -1,5 +1,7 @@
 """What each role may do, read from the same declarations that `access` enforces."""
 
+from collections import defaultdict
+
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
@@ -26,15 +28,13 @@ def extent(rights: Rights, role: Role, verb: str) -> str:
 
 
 def _limits(kind: ObjectType, role: Role) -> str:
-    rights, notes = kind.model.rights, []
-    if role not in rights.read:
-        return ""
-    for name, attribute in kind.attributes.items():
+    rights, barred = kind.model.rights, defaultdict(list)
+    for name, attribute in kind.attributes.items() if role in rights.read else ():
         if role not in rights.shown_to.get(name, EVERYONE):
-            notes.append(f"{attribute.label}: hidden")
+            barred["Hidden"].append(attribute.label)
         elif role not in rights.set_by.get(name, EVERYONE):
-            notes.append(f"{attribute.label}: read-only")
-    return "; ".join(notes)
+            barred["Read-only"].append(attribute.label)
+    return " ".join(f"{how}: {', '.join(labels)}." for how, labels in barred.items())
 
 
 @require_safe

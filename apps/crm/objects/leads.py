@@ -49,7 +49,12 @@ LEADS = ObjectType(
         ListView("converted", "Converted leads", ("status:is:converted",)),
     ),
     opens_at="open",
-    path=Path("status", card=("company", "rating", "owner", "queue"), lost=(Lead.Status.UNQUALIFIED,)),
+    path=Path(
+        "status",
+        card=("company", "rating", "owner", "queue"),
+        lost=(Lead.Status.UNQUALIFIED,),
+        dialogs={Lead.Status.CONVERTED: "convert/"},
+    ),
     requires=(Requires("unqualified_reason", when="status", values=(Lead.Status.UNQUALIFIED,)),),
     computed=CONTACTS.computed,
     hints=HINTS,

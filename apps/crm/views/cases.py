@@ -1,6 +1,5 @@
 """A case's dialogs: note, reply, escalate, close and reopen."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -10,8 +9,7 @@ from django.views.decorators.http import require_POST
 
 from apps.crm import cases
 from apps.crm.models import CannedText, Case, CaseNote
-from apps.inbox import directory, merging
-from apps.inbox.addresses import Address
+from apps.inbox import directory
 from apps.inbox.parts import File
 from apps.workplace import access
 from apps.workplace.fields import AddressesField, Form, whole_numbers
@@ -106,10 +104,7 @@ def _with_canned_text(request: DeskRequest, case: Case) -> ReplyForm:
     initial = {name: typed[name].data for name in ("to", "cc", "status")}
     text = request.POST.get("text", "")
     for canned in CannedText.objects.filter(pk__in=whole_numbers(request.POST.getlist("canned"))):
-        reader = Address(case.requester_address) if case.requester_address else None
-        merged = merging.merge(canned.text, merging.values_for(request.staff, reader))
-        merged = re.sub(r"\{\{\s*case_number\s*\}\}", case.number, merged)
-        text = f"{text.rstrip()}\n\n{merged}".strip()
+        text = cases.with_canned_text(request.staff, case, text, canned)
     return ReplyForm(initial={**initial, "text": text})
 
 

@@ -63,6 +63,8 @@ class Path:
     hints: Mapping[str, str] | None = None
     lost: tuple[str, ...] = ()
     """Values that end the path without passing through the others."""
+    dialogs: Mapping[str, str] | None = None
+    """For a value that has a dialog of its own, that dialog's path under the record."""
 
 
 @dataclass(frozen=True)

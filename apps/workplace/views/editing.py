@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
@@ -110,6 +110,8 @@ def move(request: DeskRequest, kind: ObjectType, pk: int) -> HttpResponse:
     label = kind.attributes[name].choices.get(value)
     if label is None:
         raise ValidationError(f"Choose a {kind.attributes[name].label.lower()} first.")
+    if route := (kind.path.dialogs or {}).get(value):
+        return HttpResponseRedirect(kind.url_of(record) + route, status=303)
     needed = [each.field for each in kind.requires if each.when == name and value in each.values]
     if needed and value != getattr(record, name):
         form = RecordForm(user, skin_of(request), kind, record, only=[name, *needed], initial={name: value})

@@ -1,6 +1,5 @@
 import re
 from html import unescape
-from importlib.resources import files
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -164,9 +163,6 @@ def test_a_file_over_the_limit_is_refused(desk, cast):
 @pytest.mark.parametrize("skin", SKINS)
 def test_axe_finds_nothing_serious(browse, cast, skin):
     deal = busy_deal(cast)
-    axe = (files("axe_playwright_python") / "axe.min.js").read_text()
-    run = """async () => (await axe.run()).violations.filter(v => ["serious", "critical"].includes(v.impact))
-        .map(v => `${v.id}: ${v.nodes[0].html}`)"""
     tab = browse(cast.ravi, skin=skin)
     visits = [
         [{"type": "goto", "url": "/"}],
@@ -182,8 +178,7 @@ def test_axe_finds_nothing_serious(browse, cast, skin):
     # Every skin has the same markup, so the rest need only have their colours checked.
     for visit in visits if skin == "harbor" else visits[1:3]:
         tab.do(visit)
-        tab.evaluate(f"() => {{ {axe} }}")
-        assert tab.evaluate(run) == [], tab.url
+        assert tab.serious_violations() == [], tab.url
 
 
 def test_a_saved_view_is_updated_from_the_list_and_deleted(desk, cast):

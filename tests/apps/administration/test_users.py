@@ -1,0 +1,63 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from apps.administration import users
+from apps.crm.models import Deal
+from apps.workplace import access
+from apps.workplace.models import Staff
+from seeds.factories.crm import AccountFactory, DealFactory
+
+NEW = {"name": "Nia Cole", "email": "Nia@halcyonfleet.example", "role": "finance", "zone": "America/Chicago"}
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"email": "nia@else.example"}, "must be at"),
+        ({"email": "RAVI.shah@halcyonfleet.example"}, "already exists"),
+        ({"email": "support@halcyonfleet.example"}, "shared mailbox"),
+        ({"zone": "Mars"}, "time zone"),
+        ({"role": "king"}, "king"),
+    ],
+)
+def test_a_bad_user_is_refused(cast, service_desk, values, cause):
+    with pytest.raises(ValidationError, match=cause):
+        users.add_user(cast.ada, **NEW | values)
+
+
+def test_only_an_admin_manages_users_and_never_locks_themselves_out(cast):
+    assert users.add_user(cast.ada, **NEW).email == "nia@halcyonfleet.example"
+    with pytest.raises(access.Denied):
+        users.update_user(cast.mona, cast.ravi, title="Chief")
+    with pytest.raises(ValidationError, match="your own role"):
+        users.update_user(cast.ada, cast.ada, role="finance")
+    with pytest.raises(ValidationError, match="yourself"):
+        users.deactivate(cast.ada, cast.ada)
+    with pytest.raises(ValidationError, match="under itself"):
+        users.update_user(cast.ada, cast.mona, manager=cast.ravi)
+
+
+def test_deactivating_hands_over_open_work_and_leaves_what_is_finished(cast, service_desk):
+    account = AccountFactory(owner=cast.ravi)
+    for stage in ("proposal", "closed_won"):
+        DealFactory(account=account, stage=stage)
+    for unfit in (None, cast.ravi, cast.sam):
+        with pytest.raises(ValidationError):
+            users.deactivate(cast.ada, cast.ravi, successor=unfit)
+    assert Staff.objects.get(pk=cast.ravi.pk).active
+    users.deactivate(cast.ada, cast.ravi, successor=cast.petra)
+    assert dict(Deal.objects.values_list("stage", "owner")) == {
+        "proposal": cast.petra.pk,
+        "closed_won": cast.ravi.pk,
+    }
+    assert not service_desk.large.members.exists()
+    users.deactivate(cast.ada, cast.mona)
+    assert Staff.objects.get(pk=cast.petra.pk).manager is None
+
+
+def test_a_new_role_must_fit_what_the_user_owns_and_takes_them_out_of_queues(cast, service_desk):
+    DealFactory(account=AccountFactory(owner=cast.petra), stage="proposal")
+    with pytest.raises(ValidationError, match="owns deals"):
+        users.update_user(cast.ada, cast.petra, role="support_agent")
+    users.update_user(cast.ada, cast.ravi, role="support_agent")
+    assert not cast.ravi.memberships.exists()
