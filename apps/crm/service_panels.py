@@ -34,9 +34,18 @@ def plug_in() -> None:
         RecordAction("Escalate", "flame", _escalate, main=True, order=3),
         RecordAction("Close case", "circle-check", _close, main=True, order=4),
         RecordAction("Reopen", "rotate-ccw", _reopen, main=True, post=True, order=5),
-        RecordAction("Move to a queue", "inbox", lambda *on: _routed(*on, "edit/?only=queue"), order=6),
         RecordAction(
-            "Run assignment rules", "route", lambda *on: _routed(*on, "assign/"), post=True, order=7
+            "Move to a queue",
+            "inbox",
+            lambda user, record: _routed(user, record, "edit/?only=queue"),
+            order=6,
+        ),
+        RecordAction(
+            "Run assignment rules",
+            "route",
+            lambda user, record: _routed(user, record, "assign/"),
+            post=True,
+            order=7,
         ),
         RecordPanel("crm/leads/converted.html", _converted, top=True),
         RecordPanel("crm/cases/targets.html", _targets, top=True),
