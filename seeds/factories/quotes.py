@@ -137,7 +137,7 @@ def ask_approval(record: Approvable, outcome: str = Approval.Status.PENDING) -> 
         subject=approvals.subject_of(record),
         owner=approvals.approver_for(record, rule, record.owner),
         status=outcome,
-        comment=pick(comments["submitted"]) if quoted else "",
+        comment=pick(comments["submitted"]) if quoted else record.description,
         **dict.fromkeys(("created_by", "modified_by"), record.owner),
         **dict.fromkeys(("created_at", "modified_at"), at),
         **{"quote" if quoted else "refund": record},

@@ -4,17 +4,19 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from apps.crm.models import LineItem, Price, PriceBook, Product
 from apps.crm.selling import lines
-from apps.workplace.objects.declaration import ListView, ObjectType, Related, Save, Section
+from apps.workplace.objects.declaration import Computed, ListView, ObjectType, Related, Save, Section
 
 LINE_FIELDS = ("product", "quantity", "sales_price", "discount")
-LINE_COLUMNS = ("product", "quantity", "list_price", "sales_price", "discount", "total")
+LINE_COLUMNS = ("product", "quantity", "list_price", "unit_price", "discount", "total")
 LINE: dict[str, Any] = {
     "icon": "package",
     "tone": "teal",
     "columns": LINE_COLUMNS,
+    "computed": (Computed("unit_price", Coalesce("sales_price", "list_price"), "money"),),
     "kinds": {"discount": "percent"},
     "hints": {"sales_price": "Leave this empty to use the list price.", "discount": "In percent."},
     "before_save": lines.price_line,

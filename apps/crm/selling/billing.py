@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Sum
 
 from apps.crm.models import Contract, Invoice, Refund
+from apps.crm.models.approvals import MAX_COMMENT
 from apps.crm.selling import approvals
 from apps.workplace import clock, formats
 from apps.workplace.objects.declaration import Save
@@ -67,7 +68,7 @@ def prepare_refund(save: Save) -> None:
 def follow_refund(save: Save) -> None:
     refund = save.record
     if save.verb == "create" and (rule := approvals.rule_for(refund)):
-        approvals.open_request(save.user, refund, rule, "")
+        approvals.open_request(save.user, refund, rule, refund.description[:MAX_COMMENT])
     _settle(save)
 
 

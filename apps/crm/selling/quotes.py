@@ -41,7 +41,7 @@ def prepare(save: Save) -> None:
         quote.number, quote.account = Quote.new_number(), deal.account
         quote.currency, quote.price_book = deal.currency, deal.price_book
     elif TERMS & set(save.old):
-        _assign(quote, quote.sums(list(quote.lines.all())))
+        vars(quote).update(quote.sums(list(quote.lines.all())))
     if "expires" in save.old and quote.expires < clock.today():
         raise ValidationError({"expires": "This date has passed."})
 
@@ -158,11 +158,6 @@ def paper_of(quote: Quote) -> dict[str, Any]:
 def _unready(quote: Quote) -> str:
     empty = NO_LINES * (not quote.lines.exists())
     return lock_on(quote) or empty or "This quote has expired. Give it a later expiry date." * quote.expired
-
-
-def _assign(quote: Quote, values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        setattr(quote, name, value)
 
 
 def _total(user: Staff, quote: Quote) -> None:

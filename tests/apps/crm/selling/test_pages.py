@@ -71,13 +71,20 @@ def test_a_rep_prices_quotes_and_sends(browse, cast, shop):
         quotes.add_line(shop.training), quotes.edit_line(shop.tracking, quantity=20), quotes.submit("Please")
     )
     check_with_axe(tab)
-    tab.do(quotes.recall("Too early"), quotes.clone(discount=5), quotes.remove_line(shop.training))
+    tab.do(
+        quotes.recall("Too early"),
+        quotes.clone(discount=7),
+        records.edit(Quote(), discount=5),
+        quotes.remove_line(shop.training),
+    )
     tab.do(
         quotes.send(cc=[cast.mona.email], text="As agreed."),
         quotes.record_answer(accepted=True),
         quotes.sync(),
     )
     quote = Quote.objects.get(status="accepted")
+    tab.do(records.follow(shop.deal), records.edit(shop.deal, next_step="Sign"), records.open_record(quote))
+    assert Deal.objects.get().next_step == "Sign"
     assert quote.total == Deal.objects.get().amount == 3800
     message = quote.sendings.get().message
     assert [each.address for each in message.addressed("to", "cc")] == [shop.contact.email, cast.mona.email]
