@@ -16,12 +16,12 @@ from seeds.factories.billing import ContractFactory, InvoiceFactory, RefundFacto
 def bill_customers(plan: Plan) -> None:
     terms = first_values(plan, "credit-and-collections")["terms"]
     for quote in Quote.objects.filter(status=Quote.Status.ACCEPTED).select_related(
-        "deal", "account__owner", "contact"
+        "deal__account__owner", "contact"
     ):
         deal = quote.deal
-        ended = quote.account.type == Account.Type.FORMER_CUSTOMER
+        ended = deal.account.type == Account.Type.FORMER_CUSTOMER
         contract = ContractFactory.create(
-            account=quote.account,
+            account=deal.account,
             deal=deal,
             signed_by=quote.contact,
             status=Contract.Status.TERMINATED if ended else Contract.Status.ACTIVE,

@@ -77,7 +77,7 @@ class InvoiceFactory(RecordFactory):
     currency = LazyAttribute(lambda i: place_of(i.account)["currency"])
     purchase_order = LazyFunction(lambda: digits("PO-#####") if chance(0.5) else "")
 
-    @factory.post_generation
+    @factory.post_generation  # type: ignore[untyped-decorator]
     def pays(invoice: Any, create: bool, given: Sequence[Decimal | int] | None) -> None:
         invoice.amount = Decimal(invoice.amount)
         latest = max((min(invoice.due_date + timedelta(days=9), days_ago(1, 1)) - invoice.date).days, 0)
@@ -117,7 +117,7 @@ class RefundFactory(RecordFactory):
     created_at = LazyAttribute(_after_payment)
     modified_at = LazyAttribute(lambda r: soon_after(r.created_at))
 
-    @factory.post_generation
+    @factory.post_generation  # type: ignore[untyped-decorator]
     def settled(refund: Any, create: bool, given: None) -> None:
         outcomes = {Refund.Status.IN_REVIEW: "pending", Refund.Status.REJECTED: "rejected"}
         if not ask_approval(refund, outcomes.get(refund.status, "approved")) and refund.status in outcomes:

@@ -69,7 +69,7 @@ class ProductFactory(RecordFactory):
     unit = LazyFunction(lambda: pick(selling()["subscription"]["units"]))
     description = LazyFunction(lambda: pick(selling()["subscription"]["descriptions"]))
 
-    @factory.post_generation
+    @factory.post_generation  # type: ignore[untyped-decorator]
     def price(product: Any, create: bool, given: int | None) -> None:
         dollars = given or pick(selling()["subscription"]["prices"])
         for book in PriceBook.objects.filter(standard=True):
@@ -194,7 +194,7 @@ class QuoteFactory(RecordFactory):
     tax_rate = LazyAttribute(lambda q: Decimal(str(pick(selling()["tax_rates"][q.currency]))))
     description = LazyFunction(lambda: pick(selling()["quote_terms"]))
 
-    @factory.post_generation
+    @factory.post_generation  # type: ignore[untyped-decorator]
     def order(quote: Any, create: bool, given: Order | None) -> None:
         deal = quote.deal
         lines: Sequence[Line] = _priced(deal, given or ()) or list(deal.lines.select_related("product"))

@@ -1,6 +1,7 @@
 """The buttons and cards that selling and billing add to the shared pages."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
@@ -139,7 +140,7 @@ def _history(request: Any, record: Record) -> dict[str, Any] | None:
     if not isinstance(subject, Quote | Refund):
         return None
     requests = subject.approvals.select_related("owner", "created_by")
-    steps = []
+    steps: list[tuple[str, str, str, datetime | None, str]] = []
     for approval in requests.prefetch_related("decisions__by", "decisions__to"):
         if approval.status == Approval.Status.PENDING:
             steps.append(("Pending", "amber", f"Waiting for {approval.owner}", None, ""))
