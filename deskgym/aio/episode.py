@@ -112,7 +112,8 @@ class Episode:
             action, error = None, str(storable(str(malformed)))
         if action and action.type not in (usable := actions_of(self.mode)):
             mode = "tool" if self.mode == "tools" else self.mode
-            action, error = None, f"There is no {action.type} in {mode} mode. Use {', '.join(usable)}."
+            error = f"There is no {action.type} in {mode} mode. Use {', '.join(usable)}."
+            action = None
         if isinstance(action, Finish):
             await self._record(given, None)
             return await self._last_step(await self._finish(action.answer, action.outcome))

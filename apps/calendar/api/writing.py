@@ -121,7 +121,9 @@ def _meant(event: Event, on: date | None, scope: Scope | None) -> Occurrence:
 
 def _details(user: Staff, given: dict[str, Any], before: Occurrence | None) -> dict[str, Any]:
     """Keywords for `Details`."""
-    details = {name: value.strip() if isinstance(value, str) else value for name, value in given.items()}
+    details: dict[str, Any] = {
+        name: value.strip() if isinstance(value, str) else value for name, value in given.items()
+    }
     if "zone" in given:
         details["zone"] = choose("time zone", given["zone"], {zone: zone for zone in sorted(ZONES)})
     if "room" in given:

@@ -19,6 +19,11 @@ from apps.workplace.api.values import ObjectName
 from apps.workplace.models import Staff
 from apps.workplace.objects.declaration import declared
 
+Answered = Annotated[Message, "The id of a message to answer."]
+Forwarded = Annotated[Message, "The id of a message to forward, with its attachments."]
+Resumed = Annotated[Message, "The id of a draft to go on with."]
+Wording = Annotated[Template, "The id of a template, whose text goes after yours."]
+
 
 class TextFile(TypedDict):
     name: str
@@ -26,10 +31,10 @@ class TextFile(TypedDict):
 
 
 class Source(TypedDict, total=False):
-    reply_to: Annotated[Message, Field(description="The id of a message to answer.")]
+    reply_to: Answered
     reply_all: Annotated[bool, "With reply_to: copy in its other recipients."]
-    forward: Annotated[Message, Field(description="The id of a message to forward, with its attachments.")]
-    draft: Annotated[Message, Field(description="The id of a draft to go on with.")]
+    forward: Forwarded
+    draft: Resumed
     mailbox: TeamName
 
 
@@ -39,7 +44,7 @@ class Contents(Source, total=False):
     bcc: list[str]
     subject: str
     text: Annotated[str, Field(max_length=sending.MAX_BODY), "Plain text. Your signature is added."]
-    template: Annotated[Template, Field(description="The id of a template, whose text goes after yours.")]
+    template: Wording
     attachments: Annotated[list[Attachment], "Ids of attachments, in place of any that it has."]
     files: Annotated[list[TextFile], "New text files to attach."]
 
