@@ -17,11 +17,11 @@ from apps.crm.models import (
     PriceBook,
     Product,
     Quote,
-    QuoteLine,
     Stage,
 )
 from apps.crm.models.approvals import Approvable
 from apps.crm.models.products import Line
+from apps.crm.models.quotes import SUMS
 from apps.crm.selling import approvals
 from apps.crm.selling.lines import copy_lines, list_price
 from apps.workplace import clock
@@ -80,8 +80,10 @@ class ProductFactory(RecordFactory):
 
 def lines_worth(deal: Deal, discount: int = 0) -> list[LineItem]:
     """Unsaved lines that add up to the deal's amount, in steps of 50, with `discount` on the main one."""
-    prices = Price.objects.filter(book__standard=True, book__currency=deal.currency, product__active=True)
-    offered = list(prices.select_related("product"))
+    prices = Price.objects.filter(book__standard=True, currency=deal.currency, product__active=True)
+    offered = list(
+        prices.select_related("product").only("list_price", "currency", "product__name", "product__family")
+    )
     filler = next(each for each in offered if each.product.name == selling()["filler"])
     extras = [each for each in offered if each.product.family != Product.Family.SUBSCRIPTION]
     mains = [each for each in offered if each is not filler and each not in extras]
@@ -99,7 +101,7 @@ def lines_worth(deal: Deal, discount: int = 0) -> list[LineItem]:
     ]
     left = amount - sum(each.total for each in lines)
     quantity = int(left * 100 / (main.list_price * (100 - discount)))
-    while line(main, quantity, discount).total % STEP:
+    while main.list_price * quantity * (100 - discount) % (100 * STEP):
         quantity -= 1
     lines.append(line(main, quantity, discount) if quantity else line(main, int(left // main.list_price)))
     lines.append(line(filler, int((left - lines[-1].total) // filler.list_price)))
@@ -120,8 +122,7 @@ def _priced(deal: Deal, order: Order) -> list[LineItem]:
 def itemize(deal: Deal, order: Order = (), *, discount: int = 0) -> None:
     """Give a deal line items: those of `order`, or else some that are worth its amount."""
     lines = _priced(deal, order) or lines_worth(deal, discount)
-    for line in lines:
-        line.save()
+    LineItem.objects.bulk_create(lines)
     deal.amount = sum((line.total for line in lines), Decimal(0))
     deal.save(update_fields=["amount"])
 
@@ -198,10 +199,9 @@ class QuoteFactory(RecordFactory):
     def order(quote: Any, create: bool, given: Order | None) -> None:
         deal = quote.deal
         lines: Sequence[Line] = _priced(deal, given or ()) or list(deal.lines.select_related("product"))
-        copy_lines(lines or lines_worth(deal), quote)
         quote.discount = Decimal(quote.discount)
-        vars(quote).update(quote.sums(list(QuoteLine.objects.filter(quote=quote))))
-        quote.save()
+        vars(quote).update(quote.sums(copy_lines(lines or lines_worth(deal), quote)))
+        quote.save(update_fields=SUMS)
         outcomes = {Quote.Status.IN_REVIEW: "pending", Quote.Status.REJECTED: "rejected"}
         asked = quote.status != Quote.Status.DRAFT and ask_approval(
             quote, outcomes.get(quote.status, "approved")

@@ -65,8 +65,9 @@ def move_quotes(save: Save) -> None:
             Quote.with_binned.filter(deal=save.record).update(account=save.record.account)
 
 
-def copy_lines(lines: Iterable[Line], whole: Deal | Quote, *, further: Decimal = Decimal(0)) -> None:
+def copy_lines(lines: Iterable[Line], whole: Deal | Quote, *, further: Decimal = Decimal(0)) -> list[Line]:
     """Copy lines at the prices that they have, with a `further` discount folded into each."""
+    copies: list[Any] = []
     for line in lines:
         kept = ("product", "quantity", "list_price", "sales_price", "discount", "currency")
         values: dict[str, Any] = {name: getattr(line, name) for name in kept}
@@ -75,4 +76,6 @@ def copy_lines(lines: Iterable[Line], whole: Deal | Quote, *, further: Decimal =
             copy.sales_price = less(line.unit_price, line.discount)
         copy.discount = cents(further or line.discount)
         copy.reckon()
-        copy.save()
+        copies.append(copy)
+    whole.lines.bulk_create(copies)
+    return copies
