@@ -9,20 +9,32 @@ from django.db.models import Q, QuerySet
 
 from apps.administration.pages import require_admin
 from apps.administration.queues import set_members
-from apps.crm.models import Deal, Todo
+from apps.crm.models import Account, Approval, Campaign, Contact, Contract, Deal, Invoice, Quote, Todo
 from apps.crm.models.deals import CLOSED
 from apps.crm.routing import HOLDS, can_work
+from apps.crm.selling import approvals
 from apps.crm.service_panels import STILL_OPEN
 from apps.inbox.directory import home_domain
 from apps.inbox.models import Mailbox
 from apps.workplace import access
-from apps.workplace.models import Queue, Staff
-from apps.workplace.objects.declaration import OBJECTS, ObjectType
+from apps.workplace.models import Queue, Record, Staff
+from apps.workplace.objects.declaration import ObjectType, declared
 from apps.workplace.objects.services import automate, create_record, update_record
 from apps.workplace.transactions import service
 
-IN_HAND: dict[Any, Q] = {**STILL_OPEN, Deal: ~Q(stage__in=CLOSED), Todo: Q(status=Todo.Status.OPEN)}
-"""Of these objects only some records are handed over: what is finished stays to its owner's credit."""
+IN_HAND: dict[Any, Q] = {
+    Account: Q(),
+    Contact: Q(),
+    **STILL_OPEN,
+    Deal: ~Q(stage__in=CLOSED),
+    Quote: ~Q(status__in=(Quote.Status.ACCEPTED, Quote.Status.DECLINED)) & ~Q(deal__stage__in=CLOSED),
+    Approval: Q(status=Approval.Status.PENDING),
+    Contract: Q(status__in=(Contract.Status.DRAFT, Contract.Status.ACTIVE)),
+    Invoice: Q(balance__gt=0),
+    Campaign: Q(status__in=(Campaign.Status.PLANNED, Campaign.Status.IN_PROGRESS)),
+    Todo: Q(status=Todo.Status.OPEN),
+}
+"""What a leaver hands over. Finished work stays to its owner's credit, and so do calls, notes and files."""
 
 
 @service
@@ -50,12 +62,7 @@ def update_user(
 
 
 def holdings(staff: Staff) -> list[tuple[ObjectType, QuerySet[Any]]]:
-    """What someone is still responsible for. Calls, notes and files are history, and stay theirs."""
-    kinds = [kind for kind in OBJECTS.values() if kind.owned and (kind.timeline or kind.model in IN_HAND)]
-    owned = [
-        (kind, kind.model._default_manager.filter(IN_HAND.get(kind.model, Q()), Q(owner=staff)))
-        for kind in kinds
-    ]
+    owned = [(declared(model), model.objects.filter(test, owner=staff)) for model, test in IN_HAND.items()]
     return [(kind, records) for kind, records in owned if records.exists()]
 
 
@@ -72,7 +79,7 @@ def deactivate(user: Staff, staff: Staff, /, *, successor: Staff | None = None) 
         if not _can_own(successor, kind):
             raise ValidationError({"successor": f"{successor} can't work on {kind.plural}."})
         for record in records:
-            automate(user, record, owner=successor)
+            _hand_over(user, record, successor)
     for report in staff.reports.filter(active=True):
         automate(user, report, manager=staff.manager)
     _leave_queues(user, staff, list(HOLDS))
@@ -83,6 +90,17 @@ def deactivate(user: Staff, staff: Staff, /, *, successor: Staff | None = None) 
 def reactivate(user: Staff, staff: Staff, /) -> Staff:
     require_admin(user)
     return update_record(user, staff, active=True)
+
+
+def _hand_over(user: Staff, record: Record, successor: Staff) -> None:
+    try:
+        if isinstance(record, Approval):
+            approvals.reassign(user, record, to=successor)
+        else:
+            automate(user, record, owner=successor)
+    except ValidationError as error:
+        cause = f"The {record._meta.verbose_name} “{record}” can't be handed over. {' '.join(error.messages)}"
+        raise ValidationError({"successor": cause}) from None
 
 
 def _can_own(staff: Staff, kind: ObjectType) -> bool:

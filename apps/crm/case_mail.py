@@ -13,7 +13,7 @@ from apps.workplace.notifications import notify
 from apps.workplace.objects.services import log
 from apps.workplace.transactions import deliberate, derived
 
-_TAGGED = re.compile(r"\[Case ([0-9]{6})\]")
+_TAGGED = re.compile(r"\(Case ([0-9]{6})\)")
 
 
 def file(message: Message) -> None:

@@ -19,7 +19,7 @@ from apps.workplace.objects.services import update_record
 from apps.workplace.transactions import draw_id, service
 
 MAX_TEXT = 8000
-TAG = "[Case {}]"
+TAG = "(Case {})"
 
 
 class Post(NamedTuple):

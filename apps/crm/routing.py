@@ -1,6 +1,7 @@
 """Who gets a lead or a case: queues, and the assignment rules."""
 
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -9,6 +10,7 @@ from django.db.models.functions import Lower
 from apps.crm.models import Account, Case, CaseRule, Contact, Lead, LeadRule
 from apps.workplace import access
 from apps.workplace.models import Queue, Staff
+from apps.workplace.objects.bulk import check_size
 from apps.workplace.objects.declaration import Save
 from apps.workplace.objects.services import automate, update_record
 from apps.workplace.transactions import service
@@ -87,6 +89,14 @@ def accept(user: Staff, record: _Routed, /) -> _Routed:
     if not may_accept(user, current):
         raise access.Denied(f"Only members of {current.queue} can accept from it.")
     return update_record(user, current, owner=user)
+
+
+@service
+def accept_all(user: Staff, records: Sequence[Any], /) -> None:
+    """All of them, or none."""
+    check_size(records)
+    for record in records:
+        accept(user, record)
 
 
 @service

@@ -11,7 +11,7 @@ from apps.crm.objects.cases import CASES
 from apps.crm.objects.leads import LEADS
 from apps.crm.targets import Targets
 from apps.workplace import access, clock
-from apps.workplace.extensions import HomePanel, RecordAction, RecordPanel, register
+from apps.workplace.extensions import HomePanel, ListAction, RecordAction, RecordPanel, register
 from apps.workplace.models import Queue, Record, Staff
 from apps.workplace.objects.cells import Reader, prepared
 from apps.workplace.objects.declaration import declared
@@ -47,6 +47,7 @@ def plug_in() -> None:
             post=True,
             order=7,
         ),
+        ListAction("Accept", _accept_ticked, order=1),
         RecordPanel("crm/leads/converted.html", _converted, top=True),
         RecordPanel("crm/cases/targets.html", _targets, top=True),
         RecordPanel("crm/cases/feed.html", _feed, order=10),
@@ -62,6 +63,12 @@ def _accept(user: Staff, record: Record) -> str | None:
     return _routed(
         user, record, "accept/", isinstance(record, Lead | Case) and routing.may_accept(user, record)
     )
+
+
+def _accept_ticked(user: Staff, model: type[Any]) -> str | None:
+    kind = declared(model)
+    is_member = model in STILL_OPEN and user.memberships.filter(queue__holds=kind.plural).exists()
+    return f"{kind.url}accept/" if is_member else None
 
 
 def _convert(user: Staff, record: Record) -> str | None:

@@ -11,6 +11,7 @@ urlpatterns = [
         for slug, model in HOLDS.items()
         for route, view in (("accept", queues.accept), ("assign", queues.reassign))
     ),
+    *(path(f"{slug}/accept/", queues.accept_ticked, {"model": model}) for slug, model in HOLDS.items()),
     path("leads/<int:pk>/convert/", conversion.convert),
     path("leads/from-mail/<int:pk>/", from_mail.lead),
     path("cases/from-mail/<int:pk>/", from_mail.case),

@@ -6,6 +6,7 @@ from typing import Any
 
 from apps.administration.pages import PAGES
 from apps.administration.picklists import title_of
+from apps.calendar.models import Holiday
 from apps.workplace import formats
 from apps.workplace.models import Queue, Row, Staff
 from apps.workplace.objects.declaration import declared
@@ -47,11 +48,11 @@ def add_setting(model: type[Row], /, **values: Any) -> list[Action]:
 
 def edit_setting(row: Row, /, **values: Any) -> list[Action]:
     """One that is on the first page of its table."""
-    return [*open_admin(declared(row).slug), _press(f"Edit {row}"), *fill_in(type(row), **values), *save()]
+    return [*open_admin(declared(row).slug), _on_row("Edit", row), *fill_in(type(row), **values), *save()]
 
 
 def delete_setting(row: Row) -> list[Action]:
-    return [*open_admin(declared(row).slug), _press(f"Delete {row}"), *save("Delete")]
+    return [*open_admin(declared(row).slug), _on_row("Delete", row), *save("Delete")]
 
 
 def change_members(queue: Queue, *, add: Iterable[Staff] = (), remove: Iterable[Staff] = ()) -> list[Action]:
@@ -97,6 +98,12 @@ def export_all(model: type[Row]) -> list[Action]:
 
 def _press(name: str) -> Action:
     return Click(role="button", name=name)
+
+
+def _on_row(verb: str, row: Row) -> Action:
+    # Holidays have the same names every year.
+    line = Scope(role="row", containing=formats.day(row.day)) if isinstance(row, Holiday) else None
+    return Click(role="button", name=f"{verb} {row}", within=line)
 
 
 def _find_user(staff: Staff) -> list[Action]:

@@ -11,6 +11,7 @@ from seeds.moves.records import DIALOG, fill_in, look_up, menu_item, save
 
 
 def accept() -> list[Action]:
+    """The open record, or the ticked rows of a list."""
     return [Click(role="button", name="Accept")]
 
 

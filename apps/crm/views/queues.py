@@ -7,8 +7,11 @@ from django.views.decorators.http import require_POST
 
 from apps.crm import routing
 from apps.workplace import access
+from apps.workplace.objects.declaration import declared
+from apps.workplace.objects.listing import Listing
 from apps.workplace.requests import DeskRequest
-from apps.workplace.responses import refresh, refusing, toast
+from apps.workplace.responses import counted, refresh, refusing, toast
+from apps.workplace.views.bulk import selected
 
 
 @require_POST
@@ -23,3 +26,12 @@ def accept(request: DeskRequest, model: Any, pk: int) -> HttpResponse:
 def reassign(request: DeskRequest, model: Any, pk: int) -> HttpResponse:
     record = routing.reassign_by_rules(request.staff, access.fetch(request.staff, model, pk))
     return toast(refresh(request), f"“{record}” is now with {record.owner or record.queue}.")
+
+
+@require_POST
+@refusing
+def accept_ticked(request: DeskRequest, model: Any) -> HttpResponse:
+    kind = declared(model)
+    records = selected(request, Listing(request.staff, kind, request.GET))
+    routing.accept_all(request.staff, records)
+    return toast(refresh(request), f"You accepted {counted(len(records), kind.singular)}.")

@@ -2,10 +2,13 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from apps.administration import users
-from apps.crm.models import Deal
+from apps.crm.models import Approval, Deal
 from apps.workplace import access
 from apps.workplace.models import Staff
+from seeds.company import selling
 from seeds.factories.crm import AccountFactory, DealFactory
+from seeds.factories.quotes import QuoteFactory
+from seeds.factories.workplace import StaffFactory
 
 NEW = {"name": "Nia Cole", "email": "Nia@halcyonfleet.example", "role": "finance", "zone": "America/Chicago"}
 
@@ -61,3 +64,13 @@ def test_a_new_role_must_fit_what_the_user_owns_and_takes_them_out_of_queues(cas
         users.update_user(cast.ada, cast.petra, role="support_agent")
     users.update_user(cast.ada, cast.ravi, role="support_agent")
     assert not cast.ravi.memberships.exists()
+
+
+def test_a_leavers_waiting_approvals_go_only_to_someone_who_can_decide_them(cast):
+    selling.stock_catalogue(["Fleet Tracking"])
+    quote = QuoteFactory(deal=DealFactory(account=AccountFactory(owner=cast.ravi), stage="proposal"))
+    waiting = Approval.objects.create(quote=quote, owner=cast.mona, created_by=cast.ravi)
+    with pytest.raises(ValidationError, match="can't decide"):
+        users.deactivate(cast.ada, cast.mona, successor=cast.petra)
+    users.deactivate(cast.ada, cast.mona, successor=(manager := StaffFactory(role="sales_manager")))
+    assert Approval.objects.get(pk=waiting.pk).owner == manager

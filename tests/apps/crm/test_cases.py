@@ -62,7 +62,7 @@ def test_mail_to_support_opens_a_case_and_answers_join_and_reopen_it(cast, servi
 
 def test_a_case_number_in_a_subject_counts_only_from_its_own_customer(cast):
     case = CaseFactory(owner=cast.sam, status="waiting")
-    deliver(sender="eve@else.example", to=SUPPORT, subject=f"Hi [Case {case.number}]")
+    deliver(sender="eve@else.example", to=SUPPORT, subject=f"Hi (Case {case.number})")
     deliver(sender="robot@else.example", to=SUPPORT, subject="Away", automatic=True)
     assert (Case.objects.count(), case.mail.count()) == (2, 0)
     customer_writes(case, "Any news?")

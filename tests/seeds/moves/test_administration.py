@@ -1,4 +1,7 @@
+from datetime import date
+
 from apps.administration.pages import PAGES
+from apps.calendar.models import Holiday
 from apps.crm.models import Account, LeadRule
 from apps.workplace import clock
 from apps.workplace.models import Attempt, Export, PicklistValue, Staff
@@ -42,6 +45,9 @@ def test_rules_picklists_and_exports_are_managed(browse, cast, service_desk):
         moves.retire_value("case_type", "Law"),
     )
     assert PicklistValue.objects.values_list("label", "retired").get() == ("Law", True)
+    kept, dropped = (Holiday.objects.create(name="May Day", day=date(year, 5, 1)) for year in (2026, 2027))
+    tab.do(moves.delete_setting(dropped))
+    assert Holiday.objects.get() == kept
     tab.do(moves.export_all(Account))
     assert Export.objects.get().model == "crm.Account"
     for url in (

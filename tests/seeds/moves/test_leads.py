@@ -36,3 +36,12 @@ def test_a_mail_becomes_a_lead_that_is_routed_and_joins_existing_records(browse,
     assert tab.serious_violations() == []
     tab.do(steps[1:])
     assert Lead.objects.values_list("contact", "deal").get() == (contact.pk, None)
+
+
+def test_ticked_leads_are_accepted_together_or_not_at_all(browse, cast, service_desk):
+    waiting, petras = LeadFactory(queue=service_desk.large), LeadFactory(owner=cast.petra)
+    tab = browse(cast.ravi, "/leads/")
+    assert "is not in a queue" in tab.do(records.tick_page(), leads.accept())
+    assert not Lead.objects.filter(owner=cast.ravi)
+    tab.do(records.tick_rows([petras]), leads.accept())
+    assert Lead.objects.get(owner=cast.ravi) == waiting
