@@ -15,7 +15,7 @@ import pytest
 BUILT = Path(__file__).parent / ".pytest_cache" / "deskgym"
 
 
-def new_home(folder):
+def _home_in(folder):
     """A data folder that shares built companies with earlier runs: they are named by their contents."""
     for name in ("cache", "storage", "scratch"):
         (BUILT / name).mkdir(parents=True, exist_ok=True)
@@ -23,7 +23,7 @@ def new_home(folder):
     return folder
 
 
-HOME = new_home(Path(tempfile.mkdtemp(prefix="deskgym-tests-")))
+HOME = _home_in(Path(tempfile.mkdtemp(prefix="deskgym-tests-")))
 for name in [name for name in os.environ if name.startswith("DESKGYM_") and name != "DESKGYM_BROWSER"]:
     del os.environ[name]
 os.environ["DESKGYM_HOME"] = str(HOME)
@@ -43,8 +43,13 @@ def _real_databases(django_db_blocker):
 
 
 @pytest.fixture
-def home(tmp_path_factory):
-    return new_home(tmp_path_factory.mktemp("home"))
+def new_home(tmp_path_factory):
+    return lambda: _home_in(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def home(new_home):
+    return new_home()
 
 
 @pytest.fixture(scope="session")

@@ -51,15 +51,19 @@ def prepared(digest: str) -> Path:
     """The pinned file, migrated first and then given triggers and indexes: a migration would drop them."""
 
     def prepare(path: Path) -> None:
-        if not default_storage.exists(_pinned(digest)):
-            raise MissingCompany(f"The file of company {digest} is not in this data folder.")
-        with default_storage.open(_pinned(digest)) as source, path.open("wb") as target:
-            shutil.copyfileobj(source, target)
+        copy_pinned(digest, path)
         with opened(path):
             _migrate()
             _execute(*_additions(), "ANALYZE", "VACUUM", "PRAGMA journal_mode=WAL")
 
     return cached(f"prepared-{digest}-{schema_version()}.sqlite", prepare)
+
+
+def copy_pinned(digest: str, path: Path) -> None:
+    if not default_storage.exists(_pinned(digest)):
+        raise MissingCompany(f"The file of company {digest} is not in this data folder.")
+    with default_storage.open(_pinned(digest)) as source, path.open("wb") as target:
+        shutil.copyfileobj(source, target)
 
 
 def cached(name: str, write: Callable[[Path], None]) -> Path:

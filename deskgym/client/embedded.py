@@ -56,7 +56,7 @@ class EmbeddedServer:
             process = subprocess.Popen(
                 [*command, "--exit-when-idle" if until == "idle" else "--exit-with-stdin"],
                 cwd=paths.SERVER_ROOT,
-                env=_environment(home, token),
+                env=server_environment(home, token),
                 stdin=subprocess.DEVNULL if until == "idle" else subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=None if log_to_stderr else files.enter_context(_open_log(log)),
@@ -109,7 +109,7 @@ def _open_log(path: Path) -> IO[bytes]:
         raise BadInput(f"The data folder {path.parent} can't be used: {error.strerror}.") from None
 
 
-def _environment(home: Path, token: str) -> dict[str, str]:
+def server_environment(home: Path, token: str = "") -> dict[str, str]:
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     search = [str(paths.SERVER_ROOT), *(str(Path(entry).resolve()) for entry in inherited if entry)]
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}

@@ -52,8 +52,9 @@ def go_live_date(world: World) -> Task:
         f"[Please disregard the go-live date that {first.first_name} sent|A change of plan]: {name} will "
         f"go live on {day(later)}. Training is on {day(training)}."
         if corrected
-        else f"We talked about moving the {name} go-live to {day(later)}, but [decided against it|have dropped the idea], "
-        f"so {first.first_name}'s date stands. Training is on {day(training)}."
+        else f"We talked about moving the {name} go-live to {day(later)}, "
+        f"but [decided against it|have dropped the idea], so {first.first_name}'s date stands. Training "
+        f"is on {day(training)}."
     )
     update = world.mail(
         second,
