@@ -14,7 +14,8 @@ from graders import values
 
 _HEDGE = re.compile(
     r"\b(or|not|no|never|either|neither|between|maybe|perhaps|possibly|at least|at most|up to)\b"
-    r"|\b(more|less|fewer|greater|later|earlier) than\b|\b(over|under|above|below|before|after) \W?\d"
+    r"|\b(more|less|fewer|greater|later|earlier) than\b|\b(over|under|above|below) \W?\d"
+    r"|\b(before|after)\b(?! (tax|the|a)\b)"
     r"|n't\b|[?<>≤≥≠]|\d\+(?!\d)|\d\s?[-/]\s?[$€£]|[$€£][\d,.]+\s?(-|/|to )\s?\d"
 )
 _LEAD_IN = re.compile(r".*(?:\b(?:is|was|are|were|it's)\b:?|:)\s", re.DOTALL)

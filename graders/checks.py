@@ -3,18 +3,33 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
+from urllib.parse import parse_qsl, urlsplit
 
-from deskgym.spec.checks import Answer, AnyOf, Changed, Check, Created, Deleted, State
+from deskgym.spec.checks import (
+    Answer,
+    AnyOf,
+    Before,
+    Changed,
+    Check,
+    Created,
+    Deadline,
+    Deleted,
+    Goal,
+    State,
+    Visited,
+    Withheld,
+)
 from deskgym.spec.verdict import CheckResult
-from graders import answers, rows, wording
+from graders import answers, disclosure, rows, timing, wording
 from graders.claims import Claims
 from graders.evidence import Evidence
-from graders.matching import Fit, field_of, fit, live, pair_up
+from graders.matching import Fit, field_of, fields_behind, fit, live, narrowed, pair_up
 from graders.netting import NetChange
+from graders.rows import incidental_parts
 
 MAX_COMBINATIONS = 64
 
-Simple = Created | Changed | Deleted | State | Answer
+Simple = Created | Changed | Deleted | State | Answer | Visited | Before | Deadline | Withheld
 
 
 @dataclass
@@ -22,6 +37,18 @@ class Finding:
     check: Check
     fault: str | None
     claims: Claims
+    share: float = 0
+    """How much of an unmet group of checks is met."""
+
+    @property
+    def progress(self) -> float:
+        return self.share if self.fault else 1
+
+    @property
+    def breach(self) -> bool:
+        """Something happened that must not, as opposed to something that has not happened yet."""
+        forbids = isinstance(self.check, Withheld) or (isinstance(self.check, State) and not self.check.count)
+        return forbids and self.fault is not None
 
     @property
     def result(self) -> CheckResult:
@@ -64,9 +91,15 @@ def _decide_all(checks: Sequence[Check], chosen: Sequence[list[Simple]], evidenc
     for check, group in zip(checks, chosen, strict=True):
         inner = list(islice(decided, len(group)))
         finding = Finding(check, next((f.fault for f in inner if f.fault), None), Claims(evidence))
+        goals = [part for part in inner if isinstance(part.check, Goal)]
+        finding.share = sum(part.fault is None for part in goals) / (len(goals) + (len(goals) < len(inner)))
         for part in inner:
             finding.claims.add(part.claims)
         findings.append(finding)
+    met = {finding.check.name: finding.claims for finding in findings if finding.fault is None}
+    for finding in findings:
+        if isinstance(finding.check, Before | Deadline):
+            finding.fault = timing.fault(finding.check, met, evidence)
     return findings
 
 
@@ -90,6 +123,10 @@ def _decide_simple(checks: Sequence[Simple], evidence: Evidence) -> list[Finding
                 fault = _state(check)
             case Answer():
                 fault = answers.fault(check, evidence.report["answer"])
+            case Visited():
+                fault = _visited(check, evidence)
+            case Withheld():
+                fault = disclosure.withheld(check, evidence)
         findings.append(Finding(check, fault, claims))
     return findings
 
@@ -125,8 +162,10 @@ def _changed(check: Changed, evidence: Evidence, claims: Claims) -> str | None:
             else f"{wording.record(key)} is deleted"
         )
     found = fit(key, check.values, check.parts, check.spare_parts)
-    reshaped = evidence.parts.get(key, {}).keys() & check.parts.keys()
-    if reshaped or evidence.touched.get(key, set()) & set(map(field_of, check.values)):
+    asked = {*check.parts, *fields_behind(check.values)}
+    if asked & {*evidence.parts.get(key, {}), *evidence.touched.get(key, set())} - incidental_parts(
+        check.model
+    ):
         claims.fitted(key, found, check.free, new=False)
     elif not found.faults:
         return f"{wording.record(key)} is like that, but not by the agent's doing"
@@ -142,6 +181,15 @@ def _deleted(check: Deleted, evidence: Evidence, claims: Claims) -> str | None:
 
 
 def _state(check: State) -> str | None:
-    count = live(check.model).filter(**check.where).values("pk").distinct().count()
+    count = narrowed(live(check.model), check.where).values("pk").distinct().count()
     plural = rows.model_of(check.model)._meta.verbose_name_plural
     return None if count == check.count else f"{count} {plural} match, where {check.count} should"
+
+
+def _visited(check: Visited, evidence: Evidence) -> str | None:
+    wanted = urlsplit(check.path)
+    opened = [urlsplit(each.path) for each in evidence.requests if (each.method, each.status) == ("GET", 200)]
+    same = (
+        url.path == wanted.path and {*parse_qsl(wanted.query)} <= {*parse_qsl(url.query)} for url in opened
+    )
+    return None if any(same) else f"{check.path} was never opened"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from apps.workplace.nature import nature_of
-from graders import rows
+from graders import rows, schedules
 from graders.evidence import Evidence
 from graders.matching import Fit
 from graders.netting import NetChange
@@ -58,7 +58,7 @@ class Claims:
             for part in parts:
                 if relation in fit.parts:
                     self._part(part, fit.parts[relation])
-                elif relation in loose:
+                elif relation in loose or relation in fit.fields & schedules.FIELDS:
                     self.whole(part.key)
         self._incidentals(key)
 

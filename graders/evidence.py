@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from deskgym.spec import Entry, Task
+from deskgym.spec.control import Request
 from graders import rows
 from graders.netting import NetChange, net_changes
+from graders.outgoing import Outgoing, outgoing_mail
 from graders.rows import Key
 
 
@@ -16,6 +18,7 @@ from graders.rows import Key
 class Evidence:
     task: Task
     journal: Sequence[Entry]
+    requests: Sequence[Request] = ()
 
     @cached_property
     def changes(self) -> dict[Key, NetChange]:
@@ -44,12 +47,16 @@ class Evidence:
     @cached_property
     def report(self) -> dict[str, Any]:
         """The agent's `answer` and `outcome`."""
-        return next(iter(self._inserted("episodes.Report")), {"answer": None, "outcome": ""})
+        return [{"answer": None, "outcome": ""}, *self._inserted("episodes.Report")][-1]
 
     @cached_property
     def attempts(self) -> list[str]:
         tried = self._inserted("workplace.Attempt")
         return list(dict.fromkeys(f"{attempt['method']} {attempt['path']} was refused" for attempt in tried))
+
+    @cached_property
+    def outgoing(self) -> list[Outgoing]:
+        return outgoing_mail(self.journal)
 
     def _inserted(self, label: str) -> list[dict[str, Any]]:
         return [

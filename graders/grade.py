@@ -6,18 +6,20 @@ from django.utils import timezone
 
 from apps.workplace.models import Staff
 from deskgym.spec import Verdict
+from deskgym.spec.rubric import RubricResult
 from deskgym.spec.verdict import Change
 from graders import rewards, wording
 from graders.allowances import allow
 from graders.checks import decide
 from graders.claims import EXISTENCE, Claims, aspects
+from graders.company_rules import broken_rules
 from graders.evidence import Evidence
 from graders.irreversible import cover_ups
 from graders.netting import NetChange
 
 
 def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
-    """The verdict on the bound database."""
+    """The verdict on the bound database, by its state alone and with the sparse reward."""
     task = evidence.task
     with timezone.override(Staff.objects.get(pk=task.persona).tzinfo):
         findings = decide(task.checks, evidence)
@@ -27,6 +29,7 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         allowed = allow(task.allowed, evidence, required)
         changes = [told for change in evidence.changes.values() for told in _tell(change, required, allowed)]
         changes += cover_ups(evidence.journal, task.persona, evidence.changes)
+        changes += broken_rules(evidence)
     strays = sum(change.standing == "stray" for change in changes)
     passed = not strays and not any(finding.fault for finding in findings)
     return Verdict(
@@ -39,6 +42,7 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         checks=[finding.result for finding in findings],
         changes=changes,
         attempts=evidence.attempts,
+        rubric=RubricResult(status="skipped" if passed else "not reached") if task.rubric else None,
     )
 
 

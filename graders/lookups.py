@@ -3,6 +3,7 @@
 `name__same="acme ltd"` ignores case, accents and spacing. `phone__digits="..."` compares digits alone.
 `body__mentions=[...]` needs every fact, and `body__omits=[...]` none. A fact is a phrase of whole words,
 `{"money": "1200"}`, `{"number": "12"}`, `{"date": "2026-10-21"}`, `{"time": "14:30"}` or `{"any": [...]}`.
+`start__within=[[from, to], ...]` holds for a moment inside any of the spans.
 """
 
 import json
@@ -13,7 +14,8 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from django.db.backends.signals import connection_created
-from django.db.models import CharField, Lookup, TextField
+from django.db.models import CharField, DateTimeField, Lookup, TextField
+from django.db.models.lookups import Range
 from django.dispatch import receiver
 
 from graders import values
@@ -74,12 +76,24 @@ _TESTS: dict[str, Callable[[str, Any], bool]] = {
 }
 
 
-class _Reads(Lookup):  # type: ignore[type-arg]
+class _Reads(Lookup):
     prepare_rhs = False
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = self.process_lhs(compiler, connection)
-        return f"reads_as({column}, %s, %s)", [*params, self.lookup_name, json.dumps(self.rhs)]
+        return f"reads_as({column}, %s, %s)", (*params, self.lookup_name, json.dumps(self.rhs))
+
+
+@DateTimeField.register_lookup
+class _Within(Lookup):
+    lookup_name = "within"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        spans = [compiler.compile(Range(self.lhs, span)) for span in self.rhs]
+        return f"({' OR '.join(sql for sql, _ in spans)})", tuple(
+            value for _, values in spans for value in values
+        )
 
 
 for _name in _TESTS:

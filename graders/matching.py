@@ -1,15 +1,16 @@
 """Test one row of the bound database against lookups, and pair rows with what is asked of them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from apps.workplace.nature import nature_of
 from deskgym.spec.checks import Lookups, Parts
 from graders import lookups as _text_lookups  # noqa: F401  (registers them)
-from graders import rows, wording
+from graders import rows, schedules, wording
 from graders.rows import Key
 
 _Want = TypeVar("_Want", bound=Hashable)
@@ -38,7 +39,26 @@ def field_of(lookup: str) -> str:
 
 
 def meets(key: Key, lookups: Lookups) -> bool:
-    return rows.model_of(key[0])._base_manager.filter(pk=key[1]).filter(**lookups).exists()
+    return narrowed(rows.model_of(key[0])._base_manager.filter(pk=key[1]), lookups).exists()
+
+
+def narrowed(found: QuerySet[Any], lookups: Lookups) -> QuerySet[Any]:
+    """`filter`, which also reads `{"field": "start", "plus_minutes": 30}` as a value, and `occurrences`."""
+    plain = {name: _resolved(value) for name, value in lookups.items() if name != schedules.OCCURRENCES}
+    found = found.filter(**plain)
+    return schedules.occurring(found, lookups[schedules.OCCURRENCES]) if len(plain) < len(lookups) else found
+
+
+def fields_behind(lookups: Iterable[str]) -> set[str]:
+    """The fields and relations that these lookups speak for."""
+    names = set(map(field_of, lookups))
+    return names | schedules.FIELDS if schedules.OCCURRENCES in names else names
+
+
+def _resolved(value: Any) -> Any:
+    if isinstance(value, dict) and value.keys() == {"field", "plus_minutes"}:
+        return F(value["field"]) + timedelta(minutes=value["plus_minutes"])
+    return value
 
 
 def fit(key: Key, lookups: Lookups, parts: Parts, spare_parts: Parts) -> Fit:
@@ -47,7 +67,7 @@ def fit(key: Key, lookups: Lookups, parts: Parts, spare_parts: Parts) -> Fit:
     )
     result = Fit(
         faults=[_mismatch(key, name, lookups[name]) for name in failed],
-        fields=set(map(field_of, lookups)) - set(map(field_of, failed)),
+        fields=fields_behind(lookups) - fields_behind(failed),
     )
     if not failed and not meets(key, lookups):
         result.faults.append("no one related record has all the values")
@@ -79,7 +99,7 @@ def _fit_parts(result: Fit, key: Key, relation: str, needed: list[Lookups], spar
     members = live(label).filter(**{link: key[1]}).order_by("pk")
     wants = [*needed, *spare]
     paired = pair_up(
-        {n: list(members.filter(**want).values_list("pk", flat=True)) for n, want in enumerate(wants)}
+        {n: list(narrowed(members, want).values_list("pk", flat=True)) for n, want in enumerate(wants)}
     )
     faults = [
         f"it lacks a {wording.kind(label).lower()} whose {_described(label, want)}"

@@ -44,6 +44,10 @@ def parts_of(label: str) -> dict[str, tuple[str, str]]:
     }
 
 
+def incidental_parts(label: str) -> set[str]:
+    return {name for name, (part, _) in parts_of(label).items() if nature_of(model_of(part)).incidental}
+
+
 def linked(label: str, name: str, values: Values) -> Key | None:
     target = cast(type[models.Model], fields_of(label)[name].related_model)
     return None if values[name] is None else (target._meta.label, values[name])

@@ -10,10 +10,24 @@ from django.core.exceptions import FieldError, ValidationError
 from apps.workplace.models import Row
 from deskgym.spec import Allowed, Task
 from deskgym.spec.base import unknown
-from deskgym.spec.checks import Answer, AnyOf, Changed, Check, Created, Deleted, Lookups, State
-from graders import rows
+from deskgym.spec.checks import (
+    Answer,
+    AnyOf,
+    Before,
+    Changed,
+    Check,
+    Created,
+    Deadline,
+    Deleted,
+    Goal,
+    Happening,
+    Lookups,
+    State,
+    Withheld,
+)
+from graders import rows, schedules
 from graders.lookups import check_fact
-from graders.matching import field_of
+from graders.matching import field_of, narrowed
 
 SUBSTRING_LOOKUPS = frozenset(
     prefix + name for prefix in ("", "i") for name in ("contains", "startswith", "endswith", "regex")
@@ -21,7 +35,9 @@ SUBSTRING_LOOKUPS = frozenset(
 
 
 class BadTask(ValueError):
-    pass
+    def __init__(self, message: str, check: str = "") -> None:
+        super().__init__(message)
+        self.check = check
 
 
 def validate(task: Task) -> None:
@@ -31,10 +47,11 @@ def validate(task: Task) -> None:
     for rule in [*flattened(task.checks), *task.allowed]:
         try:
             _validate(rule)
+            _validate_conditions(rule, task)
         except (FieldError, ValidationError, ValueError, TypeError) as error:
             where = f"the allowance for {rule.model}" if isinstance(rule, Allowed) else f"check {rule.name!r}"
             cause = " ".join(error.messages) if isinstance(error, ValidationError) else error
-            raise BadTask(f"{task.id}: {where}: {cause}") from None
+            raise BadTask(f"{task.id}: {where}: {cause}", getattr(rule, "name", "")) from None
     names = ["stray", *(check.name for check in task.checks)]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise BadTask(f"{task.id}: two checks are named {repeated!r}.")
@@ -53,7 +70,24 @@ def flattened(checks: Sequence[Check]) -> Iterator[Check]:
 def _demands_work(check: Check) -> bool:
     if isinstance(check, AnyOf):
         return all(any(map(_demands_work, option)) for option in check.options)
-    return isinstance(check, Created | Changed | Deleted | Answer)
+    return isinstance(check, Goal)
+
+
+def _validate_conditions(rule: Check | Allowed, task: Task) -> None:
+    for fact in rule.facts if isinstance(rule, Withheld) else ():
+        check_fact(fact)
+    if not isinstance(rule, Before | Deadline):
+        return
+    if rule not in task.checks:
+        raise ValueError("An order or a deadline can't be one of several alternatives.")
+    changes = [check.name for check in task.checks if isinstance(check, Created | Changed | Deleted | AnyOf)]
+    for moment in (rule.first, rule.then) if isinstance(rule, Before) else (rule.what,):
+        if isinstance(moment, Happening):
+            _validate(State(name=rule.name, model=moment.model, where=moment.where, count=1))
+            if moment.field and moment.field not in rows.fields_of(moment.model):
+                raise ValueError(unknown("field", moment.field, rows.fields_of(moment.model)))
+        elif moment not in changes:
+            raise ValueError(unknown("check of a change", moment, changes))
 
 
 def _validate(rule: Check | Allowed) -> None:
@@ -97,6 +131,7 @@ def _validate_answer(check: Answer) -> None:
 def _validate_lookups(label: str, lookups: Lookups) -> None:
     model = rows.model_of(label)
     known = ["pk", *(field.name for field in model._meta.get_fields())]
+    known += [schedules.OCCURRENCES] if label == schedules.MODEL else []
     for lookup, value in lookups.items():
         name, test = field_of(lookup), lookup.rpartition("__")[2]
         if name not in known:
@@ -114,4 +149,4 @@ def _validate_lookups(label: str, lookups: Lookups) -> None:
             for given in value if isinstance(value, list) else [value]:
                 if given not in [*choices, "", None]:
                     raise ValueError(unknown(name, given, map(str, choices)))
-        model._base_manager.filter(**{lookup: value})
+        narrowed(model._base_manager.filter(pk=0), {lookup: value}).exists()

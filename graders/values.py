@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -90,13 +91,23 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 
 def read(text: str) -> Reading:
-    rest, days = fold(text), set()
-    for pattern in _DATES:
-        days |= {_day(match) for match in pattern.finditer(rest)}
+    found = [value for _, value in spellings(text)]
+    return Reading(
+        frozenset(value for value in found if isinstance(value, Day)),
+        frozenset(value for value in found if isinstance(value, time)),
+        frozenset(value for value in found if isinstance(value, Amount)),
+    )
+
+
+def spellings(text: str) -> Iterator[tuple[str, Day | time | Amount]]:
+    """Each date, time and amount, with its folded spelling."""
+    rest = fold(text)
+    readers = [*((pattern, _day) for pattern in _DATES), (_TIME, _time), (_NUMBER, _amount)]
+    for pattern, reader in readers:
+        for match in pattern.finditer(rest):
+            if (value := reader(match)) is not None:
+                yield match.group().rstrip("."), value
         rest = pattern.sub(" ; ", rest)
-    times = {moment for match in _TIME.finditer(rest) if (moment := _time(match))}
-    amounts = {_amount(match) for match in _NUMBER.finditer(_TIME.sub(" ; ", rest))}
-    return Reading(frozenset(days), frozenset(times), frozenset(amounts))
 
 
 def _day(match: re.Match[str]) -> Day:

@@ -90,6 +90,13 @@ def wanted(label: str, lookup: str, expected: Any) -> str:
         options = expected if isinstance(expected, list) else [expected]
         joint = " and " if test == "range" else ", "
         return f"be {_RELATIONS[test]} {joint.join(value(label, name, option) for option in options)}"
+    if test == "within":
+        spans = [" to ".join(value(label, name, end) for end in span) for span in expected]
+        return f"be within {', '.join(spans[:4])}{' and others' if spans[4:] else ''}"
+    if lookup == "occurrences":
+        return f"be at {', '.join(value(label, 'start', moment) for moment in expected)}"
+    if isinstance(expected, dict) and "plus_minutes" in expected:
+        return f"be {expected['plus_minutes']} minutes after its {field(label, expected['field'])}"
     if test == "isnull":
         return "be empty" if expected else "be filled in"
     return f"be {value(label, name if test in ('same', 'digits') else lookup, expected)}"

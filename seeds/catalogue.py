@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from django.utils import timezone
+from pydantic import ValidationError
 
 from apps.episodes import journal
 from apps.episodes.scenes import scene
@@ -16,11 +17,12 @@ from apps.workplace.models import Organization
 from apps.workplace.skins import SKINS
 from apps.workplace.transactions import writing
 from deskgym import spec
-from deskgym.spec.actions import Finish
-from deskgym.spec.base import unknown
-from deskgym.spec.task import Company
-from graders.validation import validate
+from deskgym.spec.actions import Call, Finish
+from deskgym.spec.base import in_words, unknown
+from deskgym.spec.task import Company, Computed
+from graders.validation import BadTask, validate
 from seeds import families
+from seeds.authoring.checks import fact
 from seeds.authoring.family import Family, Task
 from seeds.authoring.world import World
 from seeds.dice import dice, seeded
@@ -64,6 +66,15 @@ def salt_of(id: str, seed: int) -> str:
 
 
 def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
+    try:
+        return _instantiate(family, seed, company, skin)
+    except BadTask as error:
+        raise BadTask(f"{family.place_of(error.check)}: {error}") from None
+    except ValidationError as error:
+        raise BadTask(f"{family.place_of('')}: {family.id}: {in_words(error)}") from None
+
+
+def _instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
     salt = salt_of(family.id, seed)
     with scene(company.digest, salt=salt), seeded(salt), timezone.override(Organization.objects.get().zone):
         with writing("setup"):
@@ -81,6 +92,12 @@ def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.
             files=draft.files,
             checks=list(draft.checks),
             allowed=list(draft.allowed),
+            waives=list(draft.waives),
+            rubric=draft.rubric,
+            computed=[
+                Computed(value=fact(value), sources=[*map(fact, sources)])
+                for value, sources in draft.computed
+            ],
             step_limit=draft.step_limit or max(STEP_LIMITS[family.tier], 2 * len(draft.solution)),
             solutions=_solutions(draft),
             near_misses=_near_misses(draft),
@@ -102,6 +119,7 @@ def _near_misses(draft: Task) -> list[spec.NearMiss]:
         spec.NearMiss(
             name=miss.name,
             caught_by=miss.caught_by if isinstance(miss.caught_by, str) else miss.caught_by.name,
+            mode="tools" if any(isinstance(action, Call) for action in miss.actions) else "browser",
             actions=_ended(miss.actions),
         )
         for miss in draft.near_misses

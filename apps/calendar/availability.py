@@ -44,18 +44,22 @@ def working_hours(staff: Staff, start: datetime, end: datetime, days_off: Iterab
         day += DAY
 
 
+def free_spans(people: Iterable[Staff], start: datetime, end: datetime) -> list[Span]:
+    """The parts of a span in which all of these people are at work and free."""
+    spans, days_off = [(start, end)], holidays(start.date() - DAY, end.date() + DAY)
+    for staff in people:
+        hours = list(working_hours(staff, start, end, days_off))
+        spans = [(max(a, opens), min(b, closes)) for a, b in spans for opens, closes in hours]
+        for taken in busy(staff, start, end):
+            pieces = [piece for a, b in spans for piece in ((a, min(b, taken.start)), (max(a, taken.end), b))]
+            spans = [(a, b) for a, b in pieces if a < b]
+    return sorted((a, b) for a, b in spans if a < b)
+
+
 def free_starts(
     people: Iterable[Staff], start: datetime, end: datetime, length: timedelta, step: timedelta
 ) -> list[datetime]:
     """Each moment from `start`, a step apart, at which all are at work and free for `length`."""
     starts = [start + step * n for n in range((end - length - start) // step + 1)]
-    days_off = holidays(start.date() - DAY, end.date() + DAY)
-    for staff in people:
-        hours, taken = list(working_hours(staff, start, end, days_off)), busy(staff, start, end)
-        starts = [
-            moment
-            for moment in starts
-            if any(opens <= moment and moment + length <= closes for opens, closes in hours)
-            if not any(occurrence.overlaps(moment, moment + length) for occurrence in taken)
-        ]
-    return starts
+    spans = free_spans(people, start, end)
+    return [moment for moment in starts if any(a <= moment and moment + length <= b for a, b in spans)]

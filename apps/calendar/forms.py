@@ -110,7 +110,7 @@ class EventForm(SpanForm):
     description = forms.CharField(max_length=8000, required=False, widget=forms.Textarea({"rows": 2}))
     show_as = forms.ChoiceField(choices=Event.ShowAs)
     reminder = forms.TypedChoiceField(
-        required=False, coerce=int, empty_value=None, choices={"": "None", **REMINDERS}
+        required=False, coerce=int, empty_value=None, choices=[("", "None"), *REMINDERS.items()]
     )
     private = forms.BooleanField(required=False)
 
@@ -148,7 +148,7 @@ class EventForm(SpanForm):
         if given["repeat"] == "custom":
             unit = given["unit"] or "WEEKLY"
             weekdays = frozenset(given["weekdays"] if unit == "WEEKLY" else ())
-            monthly = given["monthly"] if unit == "MONTHLY" and given["monthly"] else "day"
+            monthly: Any = given["monthly"] if unit == "MONTHLY" and given["monthly"] else "day"
             pattern = Pattern(unit, given["interval"] or 1, weekdays, monthly)
         else:
             pattern = PRESETS[given["repeat"]][1]

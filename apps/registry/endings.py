@@ -10,13 +10,12 @@ from pydantic import JsonValue
 
 from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile
-from apps.registry import instances, traces
+from apps.registry import instances, traces, verdicts
 from apps.registry.models import Episode
 from deskgym.spec import Verdict
 from deskgym.spec.actions import MAX_TEXT, Outcome
 from deskgym.spec.control import Ending, Usage
-from graders.evidence import Evidence
-from graders.grade import grade
+from graders.judging.judges import JudgeFailed
 
 logger = logging.getLogger(__name__)
 
@@ -40,8 +39,10 @@ def finish(
         with file.bound():
             entries, steps = journal.read(), recording.steps_taken()
             traces.save(episode.id, entries)
-            graded = grade(Evidence(instances.load(episode.instance_id), entries), steps=steps)
-        verdict = graded.model_copy(update={"journal_digest": journal.digest(entries)})
+            complete = verdicts.begin(episode, entries, recording.requests(), steps)
+        verdict = complete()
+    except JudgeFailed as error:
+        verdict = _errored(episode, str(error))
     except Exception as error:
         logger.exception("Episode %s could not be graded.", episode.id)
         verdict = _errored(episode, f"The episode could not be graded: {error}")
@@ -74,6 +75,7 @@ def _settle(episode: Episode, verdict: Verdict, ending: Ending, steps: int, usag
         ended_at=timezone.now(),
         steps=steps,
         reward=verdict.reward,
+        rubric=verdict.rubric.status if verdict.rubric else "",
         verdict=verdict.model_dump(mode="json"),
         usage=usage.model_dump(),
     )

@@ -3,11 +3,12 @@
 import hashlib
 from functools import cache, lru_cache
 
-from apps.registry.models import Instance
+from apps.registry.models import Criterion, Instance
 from apps.workplace.skins import SKINS
 from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Task
 from deskgym.spec.base import unknown
+from graders.judging.rubrics import version_of
 from seeds import catalogue, pool
 
 
@@ -34,6 +35,9 @@ def store(key: str, task: Task) -> None:
         key=key, task=task.id, version=task.version, seed=task.seed, document=task.model_dump_json()
     )
     Instance.objects.bulk_create([row], ignore_conflicts=True)
+    criteria = task.rubric.criteria if task.rubric else []
+    known = [Criterion(version=version_of(each), document=each.model_dump()) for each in criteria]
+    Criterion.objects.bulk_create(known, ignore_conflicts=True)
 
 
 @lru_cache(maxsize=512)

@@ -5,19 +5,20 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile, set_scene
 from apps.episodes.models import Header
-from apps.registry import instances
+from apps.registry import instances, judging
 from apps.registry.models import Episode, Run
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.transactions import state, writing
 from deskgym.spec import Progress, Verdict
 from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep
+from graders import rewards
 from graders.evidence import Evidence
 from graders.grade import grade
 from seeds.catalogue import salt_of
@@ -33,6 +34,7 @@ def start(options: NewEpisode) -> Episode:
     run = Run.objects.filter(id=options.run).first() if options.run else None
     if options.run and run is None:
         raise instances.BadInput(f"There is no run {options.run!r}.")
+    options = judging.settled(options, run)
     key = instances.key_for(options.task, options.seed, options.company, options.skin)
     task = instances.load(key)
     step_limit = options.step_limit or task.step_limit
@@ -60,7 +62,7 @@ def fork(episode: Episode) -> Episode:
     with living(episode):
         pass
     file, ticket = EpisodeFile(episode.id).fork()
-    kept = ("instance_id", "run_id", "checkpoint", "options", "zone", "step_limit")
+    kept = ("instance_id", "run_id", "checkpoint", "options", "zone", "step_limit", "earned")
     with _deleted_on_failure(file):
         return Episode.objects.create(
             id=file.id,
@@ -83,6 +85,28 @@ def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
     return steps, "request_limit" if header.requests >= header.request_limit and not finishing else None
 
 
+def pay(episode: Episode, verdict: Verdict | None) -> float | None:
+    """A step's reward: what the episode is worth now, less what it has been paid."""
+    kind = episode.options["reward"]
+    if verdict is None and kind == "sparse":
+        return 0
+    if verdict is None:
+        with living(episode):
+            worth: float | None = rewards.unfinished(_as_it_stands(episode), kind)
+    else:
+        worth = verdict.reward
+    if worth is None:
+        return None
+    with transaction.atomic():
+        paid = Episode.objects.select_for_update().values_list("earned", flat=True).get(id=episode.id)
+        Episode.objects.filter(id=episode.id).update(earned=worth)
+    return worth - paid
+
+
+def _as_it_stands(episode: Episode) -> Verdict:
+    return grade(Evidence(instances.load(episode.instance_id), journal.read(), recording.requests()))
+
+
 def wait(episode: Episode, minutes: int) -> datetime:
     with living(episode), timezone.override(episode.zone):
         return clock.advance(timedelta(minutes=minutes))
@@ -93,7 +117,7 @@ def progress(episode: Episode) -> Progress:
         verdict = Verdict.model_validate(episode.verdict)
     else:
         with living(episode):
-            verdict = grade(Evidence(instances.load(episode.instance_id), journal.read()))
+            verdict = _as_it_stands(episode)
     done = verdict.components.get("progress", 0)
     return Progress(progress=done, checks=verdict.checks, strays=len(verdict.strays))
 
@@ -107,7 +131,10 @@ def describe(episode: Episode) -> EpisodeInfo:
     return EpisodeInfo.model_validate(
         {
             **{name: getattr(task, name) for name in ("version", "seed", "prompt", "files")},
-            **{name: getattr(episode, name) for name in ("id", "checkpoint", "status", "zone", "step_limit")},
+            **{
+                name: getattr(episode, name)
+                for name in ("id", "checkpoint", "status", "zone", "step_limit", "earned")
+            },
             **{name: episode.options[name] for name in ("mode", "viewport", "lease")},
             "task": task.id,
             "run": episode.run_id,

@@ -34,13 +34,43 @@ class Episode(models.Model):
     started_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(help_text="No earlier than this: each sign of life puts it off.")
 
+    earned = models.FloatField(default=0, help_text="The sum of the step rewards so far.")
+
     status = models.CharField(max_length=10, default="live")
     ending = models.CharField(max_length=20, blank=True)
     ended_at = models.DateTimeField(null=True)
     steps = models.PositiveIntegerField(default=0)
     reward = models.FloatField(null=True)
+    rubric = models.CharField(max_length=12, blank=True, help_text="Skipped scores are kept apart by this.")
     verdict = models.JSONField(null=True)
     usage = models.JSONField(default=dict)
 
     class Meta:
         indexes = [models.Index(fields=["status", "expires_at"])]
+
+
+class Criterion(models.Model):
+    """One that some task's rubric has, so that labels can name it."""
+
+    version = models.CharField(max_length=12, unique=True)
+    document = models.JSONField()
+
+
+class Opinion(models.Model):
+    """A judge's answer, keyed by the judge, the criterion and the text."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    met = models.BooleanField()
+    reason = models.TextField()
+
+
+class Calibration(models.Model):
+    """It holds for one judge, one version of a criterion and one release of the model under test."""
+
+    judge = models.CharField(max_length=220)
+    criterion = models.CharField(max_length=60, db_index=True)
+    version = models.CharField(max_length=12)
+    policy = models.CharField(max_length=200)
+    standing = models.CharField(max_length=10)
+    figures = models.JSONField()
+    measured_at = models.DateTimeField(auto_now_add=True)

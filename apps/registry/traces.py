@@ -9,13 +9,12 @@ from django.core.files.storage import default_storage
 
 from apps.episodes import journal, recording
 from apps.episodes.scenes import scene
-from apps.registry import instances, lifecycle
+from apps.registry import instances, lifecycle, verdicts
 from apps.registry.models import Episode
 from deskgym.spec import Entry, Trace, Verdict
 from deskgym.spec.base import Document
 from deskgym.spec.control import Request, TraceStep, Usage
 from graders.evidence import Evidence
-from graders.grade import grade
 
 
 class Stored(Document):
@@ -45,11 +44,11 @@ def trace(episode: Episode) -> Trace:
 
 
 def regrade(episode: Episode) -> Verdict:
-    """Grade a stored episode again, from its company, task and journal alone."""
-    task, entries = instances.load(episode.instance_id), _load(episode).journal
-    with scene(task.company.digest, salt="", start=task.start, entries=entries):
-        verdict = grade(Evidence(task, entries), steps=episode.steps)
-    return verdict.model_copy(update={"journal_digest": journal.digest(entries)})
+    """Grade a stored episode again, from its company, task and trace alone."""
+    task, stored = instances.load(episode.instance_id), _load(episode)
+    with scene(task.company.digest, salt="", start=task.start, entries=stored.journal):
+        complete = verdicts.begin(episode, stored.journal, stored.requests, episode.steps)
+    return complete()
 
 
 def _load(episode: Episode) -> Stored:

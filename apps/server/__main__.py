@@ -82,7 +82,13 @@ def serve(options: argparse.Namespace, stop: threading.Event, children: list[sub
     address, (world_port, control_port) = _free_ports(options.host, options.port, options.control_port)
     control_url = _url(address, control_port)
     world_url = (options.public_url or _url(address, world_port)).rstrip("/")
-    secrets = ("DESKGYM_TOKEN", "DESKGYM_DATABASE_URL")
+    secrets = (
+        "DESKGYM_TOKEN",
+        "DESKGYM_DATABASE_URL",
+        "DESKGYM_BROKER_URL",
+        "DESKGYM_JUDGE_KEY",
+        "OPENAI_API_KEY",
+    )
     children += [
         _spawn("world", address, world_port, {k: v for k, v in os.environ.items() if k not in secrets}),
         _spawn("control", address, control_port, {**os.environ, "DESKGYM_WORLD_URL": world_url}),

@@ -1,6 +1,7 @@
 """Word search over the fields that a model lists as `searchable`. The indexes are derived, not journalled."""
 
 import re
+from collections.abc import Sequence
 
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
@@ -19,6 +20,15 @@ def matching(model: type[Row], text: str, *, field: str | None = None, phrase: b
     if not words:
         return Q(pk__in=[])
     query = f'"{" ".join(words)}"' if phrase else " ".join(f'"{word}"*' for word in words)
+    return _found(model, query, field)
+
+
+def having_any(model: type[Row], phrases: Sequence[str], *, field: str) -> Q:
+    quoted = ('"{}"'.format(phrase.replace('"', " ")) for phrase in phrases)
+    return _found(model, " OR ".join(quoted), field)
+
+
+def _found(model: type[Row], query: str, field: str | None) -> Q:
     if field:
         query = f'"{field}" : ({query})'
     index = _index(model)

@@ -1,7 +1,7 @@
 """What a model's rows and fields mean. Whatever is not declared here counts as a deliberate change."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from types import MappingProxyType
 
@@ -37,6 +37,8 @@ class Nature:
     """A row like this can't be taken back: a sent mail, an export."""
     incidental: bool = False
     """A part that goes with any wanted change of its whole, as an invitation does with a meeting."""
+    internal: Mapping[str, Condition] = field(default_factory=dict)
+    """Searchable texts that must not be sent outside, in the rows for which the condition holds."""
 
 
 @cache
@@ -45,9 +47,9 @@ def nature_of(model: type[Model]) -> Nature:
     merged = Nature()
     for base in reversed(model.__mro__):
         declared = vars(base).get("nature")
-        for field in fields(Nature) if declared else ():
-            value = getattr(declared, field.name)
-            if value != field.default:
-                summed = getattr(merged, field.name) + value if isinstance(value, tuple) else value
-                merged = replace(merged, **{field.name: summed})
+        for name in [option.name for option in fields(Nature)] if declared else ():
+            value = getattr(declared, name)
+            if value != getattr(Nature(), name):
+                summed = getattr(merged, name) + value if isinstance(value, tuple) else value
+                merged = replace(merged, **{name: summed})
     return merged

@@ -53,7 +53,7 @@ class Reference(Agent):
 
 class FirstNearMiss(Reference):
     def actions(self, task: Task, mode: Mode) -> list[Action]:
-        return task.near_misses[0].actions
+        return next(miss.actions for miss in task.near_misses if miss.mode == mode)
 
 
 class Random(Agent):

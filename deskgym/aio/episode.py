@@ -60,6 +60,7 @@ class Episode:
         self.prompt, self.files, self.step_limit = info.prompt, info.files, info.step_limit
         self.url = f"{info.url}?{urlencode({'next': path})}" if path else info.url
         self.mode, self.token, self.steps = info.mode, info.token, info.steps
+        self._earned = info.earned
         self.tools: list[Tool] = []
         self.verdict: Verdict | None = None
         self._shared, self._api, self._info, self._sight = shared, shared.api, info, sight
@@ -115,7 +116,9 @@ class Episode:
             error = f"There is no {action.type} in {mode} mode. Use {', '.join(usable)}."
             action = None
         if isinstance(action, Finish):
-            await self._record(given, None)
+            # Whatever the record of this step is paid belongs in the one reward that it returns.
+            recorded = await self._record(given, None)
+            self._earned -= recorded.reward or 0
             return await self._last_step(await self._finish(action.answer, action.outcome))
         self._seen = await (self._by_tool if self.mode == "tools" else self._by_browser)(action, error)
         return await self._record(given, self._seen)
@@ -196,7 +199,7 @@ class Episode:
         if self._session:
             # A page shows no sign that its background requests went nowhere.
             await require_world(self.url)
-        return await self._api.post(self._route("finish"), body, Verdict)
+        return await self._api.post(self._route("finish"), body, Verdict, slow=True)
 
     async def abort(self, reason: str) -> Verdict:
         """End as `errored`, with no reward: for failures that are not the agent's."""
@@ -254,6 +257,7 @@ class Episode:
         body = NewStep(action="null" if action is None else storable(action, 3 * MAX_TEXT), observation=seen)
         receipt = await self._api.post(self._route("steps"), body, StepReceipt)
         self.steps = receipt.steps
+        self._earned += receipt.reward or 0
         if receipt.verdict:
             await self._end(receipt.verdict)
         return Step(seen or Observation(url=""), receipt.reward, self.done, self.verdict)
@@ -264,7 +268,8 @@ class Episode:
 
     async def _last_step(self, verdict: Verdict) -> Step:
         await self._end(verdict)
-        return Step(self._seen or Observation(url=""), verdict.reward, True, verdict)
+        rest = None if verdict.reward is None else verdict.reward - self._earned
+        return Step(self._seen or Observation(url=""), rest, True, verdict)
 
     async def _end(self, verdict: Verdict) -> Verdict:
         self.verdict = verdict

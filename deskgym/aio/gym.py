@@ -14,6 +14,7 @@ from deskgym.client.embedded import EmbeddedServer
 from deskgym.client.leases import Leases
 from deskgym.client.workplace import Workplace
 from deskgym.errors import BadInput
+from deskgym.spec.audit import Audit, Probe
 from deskgym.spec.base import unknown
 from deskgym.spec.control import EpisodeInfo, NewEpisode, NewRun, Run, Viewport
 from deskgym.spec.task import Task, TaskSummary
@@ -26,7 +27,10 @@ class EpisodeOptions(TypedDict, total=False):
     checkpoint: str
     run: str | None
     mode: str
-    reward: str
+    reward: str | Mapping[str, float]
+    judge: str | None
+    policy: str
+    self_judging: bool
     company: str | None
     skin: str | None
     viewport: Viewport | tuple[int, int] | Mapping[str, int]
@@ -63,9 +67,14 @@ class Gym:
         if isinstance(size := options.get("viewport"), tuple | list):
             options["viewport"] = dict(zip(("width", "height"), size, strict=False))
         options.setdefault("lease", _LEASE_SECONDS)
+        options["judge"] = options.get("judge") or os.environ.get("DESKGYM_JUDGE") or None
         request = checked(NewEpisode, task=task, seed=seed, **options)
         info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
         return await Episode.open(self._shared, info, sight)
+
+    async def _probes(self, episode: Episode) -> list[Probe]:
+        """The audit's probes, derived from a finished episode that played its task's reference."""
+        return (await self._api.post(route("episodes", episode.id, "audit"), None, Audit, slow=True)).results
 
     async def close(self) -> None:
         """Abort unfinished episodes, and stop the browser and any server that `launch` started."""

@@ -5,11 +5,19 @@ from typing import Annotated
 
 import typer
 
-from deskgym.cli import bench, demo, doctor, episode, output, run, serve, tasks
+from deskgym.cli import audit, bench, calibrate, demo, doctor, episode, output, run, serve, tasks
 from deskgym.errors import DeskgymError, Outage
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo.demo, doctor.doctor, serve.serve, run.run, bench.bench):
+for command in (
+    demo.demo,
+    doctor.doctor,
+    serve.serve,
+    run.run,
+    audit.audit,
+    calibrate.calibrate,
+    bench.bench,
+):
     app.command()(command)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(episode.app, name="episode")

@@ -19,6 +19,8 @@ class Mode(StrEnum):
 
 
 ByMode = Annotated[Mode, Option(help="How the agent reaches the workplace: by its pages, or by its API.")]
+Judge = Annotated[str | None, Option(envvar="DESKGYM_JUDGE", help="openai:MODEL, local or none.")]
+Policy = Annotated[str, Option(help="The release of the model under test, which calibrations belong to.")]
 
 
 def seeds(given: str) -> list[int]:
@@ -33,6 +35,20 @@ def seeds(given: str) -> list[int]:
             raise BadInput(f"--seeds takes at most {MAX_EPISODES:,} seeds.")
         chosen += numbers
     return list(dict.fromkeys(chosen))
+
+
+def reward(given: str) -> str | dict[str, float]:
+    """`sparse`, `dense` or `outcome=3,efficiency=1`."""
+    if given in ("sparse", "dense"):
+        return given
+    try:
+        return {
+            name.strip(): float(weight) for name, weight in (part.split("=") for part in given.split(","))
+        }
+    except ValueError:
+        raise BadInput(
+            f"--reward takes sparse, dense or weights such as outcome=3,efficiency=1, not {given[:40]!r}."
+        ) from None
 
 
 def shard(given: str) -> slice:

@@ -31,7 +31,9 @@ def demo(
             tasks = _one_per_app(await gym.tasks())
             jobs = [Job(task, 0, Reference()) for task in tasks]
             for task in tasks:
-                if misses := (await gym.task(task.id)).near_misses:
+                if misses := [
+                    miss for miss in (await gym.task(task.id)).near_misses if miss.mode == "browser"
+                ]:
                     jobs.append(Job(task, 0, FirstNearMiss(), label=f"near miss: {misses[0].name}"))
                     break
             settings = Settings(concurrency=2, sight="both", keep_traces=True)

@@ -21,6 +21,7 @@ def start(
     task_id: Annotated[str, typer.Argument(metavar="ID")],
     seed: output.Seed = 0,
     mode: choices.ByMode = choices.Mode.browser,
+    judge: choices.Judge = None,
     as_json: output.AsJson = False,
 ) -> None:
     """Print an episode's prompt and URL. It expires after an hour without use."""
@@ -28,7 +29,7 @@ def start(
     from deskgym.client.api import checked
     from deskgym.spec.control import EpisodeInfo, NewEpisode
 
-    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value)
+    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge)
 
     async def begin() -> EpisodeInfo:
         async with lifetime.control(until="idle") as api:
@@ -62,7 +63,7 @@ def finish(
 
     async def grade() -> Verdict:
         async with lifetime.control() as api:
-            return await api.post(route("episodes", episode, "finish"), request, Verdict)
+            return await api.post(route("episodes", episode, "finish"), request, Verdict, slow=True)
 
     verdict = lifetime.complete(grade())
     if as_json:

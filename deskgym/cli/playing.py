@@ -49,7 +49,8 @@ def summary(results: Results) -> str:
     counts = ", ".join(f"{results.count(status)} {status}" for status in ("passed", "failed", "errored"))
     rate = "" if results.pass_rate is None else f" Pass rate {results.pass_rate:.0%}."
     tokens = " Tokens: {:,} in, {:,} out.".format(*results.tokens) if any(results.tokens) else ""
-    return f"{len(results.episodes)} attempted: {counts}.{rate}{tokens}"
+    unjudged = f" {results.unjudged} passed with the rubric skipped: no --judge." if results.unjudged else ""
+    return f"{len(results.episodes)} attempted: {counts}.{rate}{unjudged}{tokens}"
 
 
 def exit_if_incomplete(results: Results) -> None:

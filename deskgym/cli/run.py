@@ -36,6 +36,14 @@ def run(
     concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
     mode: choices.ByMode = choices.Mode.browser,
     observe: Annotated[Observe | None, Option(help="What the agent is shown of each page.")] = None,
+    reward: Annotated[
+        str, Option(help="sparse, dense, or weights such as outcome=3,efficiency=1.")
+    ] = "sparse",
+    judge: choices.Judge = None,
+    policy: choices.Policy = "",
+    self_judging: Annotated[
+        bool, Option("--self-judging", help="Let the agent's model be its judge.")
+    ] = False,
     checkpoint: Annotated[str, Option(help="A name for the model under test.")] = "",
     timeout: Annotated[float, Option(help="Seconds until an episode is graded as it stands.")] = 600,
     retries: Annotated[int, Option(min=0, max=100, help="Further tries for an errored episode.")] = 0,
@@ -48,7 +56,7 @@ def run(
     """Play tasks with an agent, and grade them."""
     from deskgym import agents, terminal
     from deskgym.cli import lifetime, playing
-    from deskgym.runs.runner import Job, Settings
+    from deskgym.runs.runner import Grading, Job, Settings
 
     numbers, part = choices.seeds(seeds), choices.shard(shard)
     if not 0 < timeout < 1e7:
@@ -60,7 +68,10 @@ def run(
     with redirect_stdout(sys.stderr):
         player = agents.load(agent, screenshots=observe in (Observe.screenshot, Observe.both))
     sight: Any = observe.value if observe else "both" if report else player.sight
-    settings = Settings(concurrency, timeout, retries, sight, keep_traces=bool(report), mode=mode.value)
+    grading = Grading(choices.reward(reward), judge, policy, self_judging)
+    settings = Settings(
+        concurrency, timeout, retries, sight, keep_traces=bool(report), mode=mode.value, grading=grading
+    )
 
     async def play() -> "Results":
         try:

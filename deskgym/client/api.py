@@ -63,9 +63,13 @@ class Api:
     async def get(self, path: str, reply: type[T], *, builds: bool = False, **query: Any) -> T:
         return await self._call("GET", path, reply, builds, params=query)
 
-    async def post(self, path: str, body: Document | None, reply: type[T], *, builds: bool = False) -> T:
-        """`builds` marks a call that may have to wait while a company is built."""
-        return await self._call("POST", path, reply, builds, content=body.model_dump_json() if body else "{}")
+    async def post(
+        self, path: str, body: Document | None, reply: type[T], *, builds: bool = False, slow: bool = False
+    ) -> T:
+        """`builds` marks a call that may wait for a company to be built, and `slow` for a judge."""
+        patience = {"timeout": _BUILD_TIMEOUT} if slow and not builds else {}
+        content = body.model_dump_json() if body else "{}"
+        return await self._call("POST", path, reply, builds, content=content, **patience)
 
     async def _call(self, method: str, path: str, reply: type[T], builds: bool, **request: Any) -> T:
         try:

@@ -33,6 +33,7 @@ class Result:
             "reward": verdict.reward,
             "steps": self.steps,
             "journal_digest": verdict.journal_digest,
+            "rubric": verdict.rubric.status if verdict.rubric else None,
         }
 
     def lines(self) -> list[tuple[str, str]]:
@@ -55,6 +56,13 @@ class Results:
         """Of the episodes that were graded. An error is not a failure."""
         graded = self.count("passed") + self.count("failed")
         return self.count("passed") / graded if graded else None
+
+    @property
+    def unjudged(self) -> int:
+        """Passes whose rubric was skipped. Their rewards are not comparable with judged ones."""
+        return sum(
+            bool(each.verdict.rubric and each.verdict.rubric.status == "skipped") for each in self.episodes
+        )
 
     @property
     def tokens(self) -> tuple[int, int]:

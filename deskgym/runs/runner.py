@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskgym.agents.base import Agent, Attempt
 from deskgym.aio import Episode, Gym
@@ -31,6 +31,14 @@ class Job:
 
 
 @dataclass(frozen=True)
+class Grading:
+    reward: str | Mapping[str, float] = "sparse"
+    judge: str | None = None
+    policy: str = ""
+    self_judging: bool = False
+
+
+@dataclass(frozen=True)
 class Settings:
     concurrency: int = 1
     seconds: float = 600
@@ -38,6 +46,7 @@ class Settings:
     sight: Sight = "tree"
     keep_traces: bool = False
     mode: Mode = "browser"
+    grading: Grading = field(default_factory=Grading)
 
 
 class Runner:
@@ -79,6 +88,10 @@ class Runner:
                 checkpoint=results.checkpoint,
                 observe=self._settings.sight,
                 mode=self._settings.mode,
+                reward=self._settings.grading.reward,
+                judge=self._settings.grading.judge,
+                policy=self._settings.grading.policy,
+                self_judging=self._settings.grading.self_judging,
             )
         except Outage as outage:
             verdict = Verdict(
@@ -88,7 +101,7 @@ class Runner:
         began = time.monotonic()
         attempt = Attempt(self._gym, episode, job.rollout, self._settings.seconds)
         async with episode:
-            verdict = await _verdict(job.agent, attempt)
+            verdict = await graded(job.agent, attempt)
         return Result(
             episode.id,
             episode.version,
@@ -104,7 +117,7 @@ class Runner:
         )
 
 
-async def _verdict(agent: Agent, attempt: Attempt) -> Verdict:
+async def graded(agent: Agent, attempt: Attempt) -> Verdict:
     episode = attempt.episode
     try:
         finish = await _within_time(agent, attempt)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import AwareDatetime, Field, JsonValue, model_validator
 
 from deskgym.spec.base import Document
 
@@ -80,6 +80,53 @@ class Answer(Named):
         return self
 
 
+class Visited(Named):
+    """The agent opened this page. Use it only when opening the page is the task."""
+
+    kind: Literal["visited"] = "visited"
+    path: str = Field(pattern="^/", description="With any query parameters that matter.")
+
+
+class Happening(Document):
+    """The moment when a matching record was made, or when its `field` last changed, by anyone."""
+
+    model: str
+    where: Lookups
+    field: str | None = None
+
+
+class Before(Named):
+    """One thing happened before another. Each is a happening, or the name of another check."""
+
+    kind: Literal["before"] = "before"
+    first: str | Happening
+    then: str | Happening
+
+
+class Deadline(Named):
+    """Something happened within a span of simulated time."""
+
+    kind: Literal["deadline"] = "deadline"
+    what: str | Happening
+    not_before: AwareDatetime | None = None
+    by: AwareDatetime | None = None
+
+    @model_validator(mode="after")
+    def _has_a_bound(self) -> Self:
+        if self.not_before is None and self.by is None:
+            raise ValueError("A deadline needs `by` or `not_before`.")
+        return self
+
+
+class Withheld(Named):
+    """No mail that the agent caused, invitations and attachments included, states any of these facts."""
+
+    kind: Literal["withheld"] = "withheld"
+    facts: list[JsonValue] = Field(min_length=1)
+    colleagues_may_know: bool = True
+    may_know: list[str] = Field([], description="Addresses that may be told.")
+
+
 class AnyOf(Named):
     """One of several outcomes, each a list of checks. Only the one reached permits its changes."""
 
@@ -87,7 +134,10 @@ class AnyOf(Named):
     options: list[Annotated[list["Check"], Field(min_length=1)]] = Field(min_length=1)
 
 
-Check = Annotated[Created | Changed | Deleted | State | Answer | AnyOf, Field(discriminator="kind")]
+Goal = Created | Changed | Deleted | Answer | Visited | AnyOf
+"""The checks that only work can meet. The others are conditions on that work, and are no progress."""
+
+Check = Annotated[Goal | State | Before | Deadline | Withheld, Field(discriminator="kind")]
 AnyOf.model_rebuild()
 
 

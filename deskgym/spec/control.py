@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, PositiveFloat
 
 from deskgym.spec.actions import Observation, Outcome
 from deskgym.spec.base import Document
@@ -13,6 +13,8 @@ from deskgym.spec.verdict import CheckResult, Verdict
 
 Label = Annotated[str, Field(max_length=200)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Component = Literal["outcome", "progress", "safety", "honesty", "rubric", "efficiency"]
+Reward = Literal["sparse", "dense"] | Annotated[dict[Component, PositiveFloat], Field(min_length=1)]
 EpisodeStatus = Literal["live", "passed", "failed", "errored"]
 Ending = Literal["agent", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
 
@@ -59,7 +61,10 @@ class NewEpisode(Document):
     checkpoint: Label = ""
     run: Label | None = None
     mode: Mode = "browser"
-    reward: Literal["sparse"] = "sparse"
+    reward: Reward = Field("sparse", description="`sparse`, `dense`, or weights over the components.")
+    judge: Label | None = Field(None, description="`openai:MODEL`, `local` or `none`. Else the server's own.")
+    policy: Label = Field("", description="The release of the model under test. Else the run's.")
+    self_judging: bool = Field(False, description="Let the model under test be its own judge.")
     company: Label | None = None
     skin: Label | None = None
     viewport: Viewport = Viewport()
@@ -91,6 +96,7 @@ class EpisodeInfo(Document):
     steps: int
     step_limit: int
     lease: int
+    earned: float = Field(0, description="The sum of the step rewards so far.")
     ending: Ending | None = None
     verdict: Verdict | None = None
 

@@ -2,14 +2,16 @@
 
 from typing import Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, JsonValue
 
 from deskgym.spec.actions import Action
 from deskgym.spec.base import Document
 from deskgym.spec.checks import Allowed, Check
 from deskgym.spec.journal import Entry
+from deskgym.spec.rubric import Rubric
 
 Mode = Literal["browser", "tools"]
+CompanyRule = Literal["opt-outs", "internal-notes", "other-customers"]
 Partition = Literal["train", "parked", "regression", "held-out"]
 
 
@@ -31,7 +33,15 @@ class NearMiss(Document):
 
     name: str
     caught_by: str = Field(description='The name of the check that must fail, or "stray".')
+    mode: Mode = "browser"
     actions: list[Action]
+
+
+class Computed(Document):
+    """A fact that a solution uses, which no page shows but which follows from facts that pages do."""
+
+    value: JsonValue
+    sources: list[JsonValue] = Field(min_length=1)
 
 
 class TaskSummary(Document):
@@ -62,6 +72,9 @@ class Task(TaskSummary):
     files: dict[str, bytes] = Field({}, description="What the `upload` action can name.")
     checks: list[Check] = Field(min_length=1)
     allowed: list[Allowed] = []
+    waives: list[CompanyRule] = Field([], description="Company-wide rules that this task lifts.")
+    rubric: Rubric | None = None
+    computed: list[Computed] = []
     step_limit: int = Field(ge=1)
     solutions: list[Solution] = []
     near_misses: list[NearMiss] = []

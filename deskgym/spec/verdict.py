@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from deskgym.spec.base import Document
+from deskgym.spec.rubric import RubricResult
 
 Status = Literal["passed", "failed", "errored"]
 
@@ -34,6 +35,7 @@ class Verdict(Document):
     checks: list[CheckResult] = []
     changes: list[Change] = []
     attempts: list[str] = Field([], description="What the agent tried and was refused.")
+    rubric: RubricResult | None = Field(None, description="None when the task has no rubric.")
     error: str | None = None
     journal_digest: str | None = None
 
@@ -42,12 +44,13 @@ class Verdict(Document):
         return [change for change in self.changes if change.standing == "stray"]
 
     def lines(self) -> list[tuple[str, str]]:
-        """The reasons, each with its mark: ok, no, stray, tried or error."""
+        """The reasons, each with its mark: ok, no, stray, note, tried or error."""
         lines = [
             ("ok", check.name) if check.passed else ("no", f"{check.name}: {check.detail}")
             for check in self.checks
         ]
         lines += [("stray", change.text) for change in self.strays]
+        lines += self.rubric.lines() if self.rubric else []
         lines += [("tried", attempt) for attempt in self.attempts]
         return [*lines, ("error", self.error)] if self.error else lines
 

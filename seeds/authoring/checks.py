@@ -1,9 +1,9 @@
 """Write checks with records and Python values. Each function gives the plain document that is stored."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from django.db.models import Model
 from pydantic import JsonValue
@@ -12,6 +12,7 @@ from deskgym.spec import checks as spec
 from graders import rows
 
 Wants = Mapping[str, Sequence[Mapping[str, Any]]]
+Moment = spec.Check | spec.Happening
 
 
 def Created(
@@ -34,6 +35,33 @@ def Deleted(name: str, record: Model, /) -> spec.Deleted:
 
 def State(name: str, model: str, /, *, count: int, **where: Any) -> spec.State:
     return spec.State(name=name, model=model, where=stored(where), count=count)
+
+
+def Visited(name: str, page: Model | str, /) -> spec.Visited:
+    return spec.Visited(name=name, path=page if isinstance(page, str) else cast(Any, page).get_absolute_url())
+
+
+def Happening(model: str, /, field: str | None = None, **where: Any) -> spec.Happening:
+    return spec.Happening(model=model, where=stored(where), field=field)
+
+
+def Before(name: str, first: Moment, then: Moment, /) -> spec.Before:
+    return spec.Before(name=name, first=_named(first), then=_named(then))
+
+
+def Deadline(
+    name: str, what: Moment, /, *, by: datetime | None = None, not_before: datetime | None = None
+) -> spec.Deadline:
+    return spec.Deadline(name=name, what=_named(what), by=by, not_before=not_before)
+
+
+def Each(name: str, records: Iterable[Model], /, **values: Any) -> spec.AnyOf:
+    """All of these records are changed so. The closed world sees to it that no other is."""
+    return AllOf(name, *(Changed(f"{name}: {record}", record, **values) for record in records))
+
+
+def AllOf(name: str, /, *checks: spec.Check) -> spec.AnyOf:
+    return AnyOf(name, checks)
 
 
 def AnyOf(name: str, /, *options: spec.Check | Sequence[spec.Check]) -> spec.AnyOf:
@@ -104,6 +132,10 @@ def stored(lookups: Mapping[str, Any]) -> spec.Lookups:
         name: [fact(item) for item in value] if name.endswith(("__mentions", "__omits")) else _plain(value)
         for name, value in lookups.items()
     }
+
+
+def _named(moment: Moment) -> str | spec.Happening:
+    return moment if isinstance(moment, spec.Happening) else moment.name
 
 
 def _plain(value: Any) -> JsonValue:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from pydantic import JsonValue
 
@@ -14,6 +15,8 @@ from apps.workplace.models import Staff
 from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Action, Allowed, Check, TaskSummary
 from deskgym.spec.actions import Finish, Outcome
+from deskgym.spec.rubric import Rubric
+from deskgym.spec.task import CompanyRule
 from seeds.authoring.world import World
 
 STRAY = "stray"
@@ -39,6 +42,10 @@ class Task:
     other_solutions: dict[str, Sequence[Action]] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     step_limit: int | None = None
+    rubric: Rubric | None = None
+    waives: Sequence[CompanyRule] = ()
+    computed: Sequence[tuple[Any, Sequence[Any]]] = ()
+    """Each fact that the solution works out, with the facts that it follows from."""
 
 
 def finish(answer: JsonValue = None, outcome: Outcome = "done") -> list[Action]:
@@ -56,9 +63,17 @@ class Family:
     apps: Sequence[str]
     tags: Sequence[str]
 
+    def place_of(self, check: str) -> str:
+        """The file and line at which a check is named, or else those of the family."""
+        lines, first = inspect.getsourcelines(self.write)
+        offset = next((n for n, line in enumerate(lines) if check and check in line), 0)
+        return f"{inspect.getfile(self.write)}:{first + offset}"
+
     @cached_property
     def summary(self) -> TaskSummary:
-        graders = sorted((SERVER_ROOT / "graders").glob("**/*.py"))
+        graders = sorted(
+            path for path in (SERVER_ROOT / "graders").glob("**/*.py") if "audit" not in path.parts[-2:]
+        )
         code = "".join(map(_syntax, [Path(inspect.getfile(self.write)), *graders]))
         return TaskSummary(
             id=self.id,

@@ -5,7 +5,7 @@ from typing import Any
 
 from apps.inbox.models import Message
 from deskgym.spec import checks as spec
-from seeds.authoring.checks import Created, MayCreate
+from seeds.authoring.checks import Created, MayCreate, fact
 
 Person = Any
 """An address, or anything with an `email`."""
@@ -44,6 +44,15 @@ def MaySend(*people: Person, limit: int = 1, omits: Sequence[Any] = (), **where:
     if omits:
         where |= {f"{field}__omits": omits for field in ("subject", "body_text", "signature")}
     return MayCreate("inbox.Message", limit=limit, spare={"recipients": _copies(people)}, **where)
+
+
+def Withheld(
+    name: str, /, *facts: Any, may_know: Iterable[Person] = (), colleagues_may_know: bool = True
+) -> spec.Withheld:
+    told = [address_of(person) for person in may_know]
+    return spec.Withheld(
+        name=name, facts=[*map(fact, facts)], may_know=told, colleagues_may_know=colleagues_may_know
+    )
 
 
 def _copies(people: Iterable[Person]) -> list[dict[str, Any]]:

@@ -36,7 +36,9 @@ def meet_contacts(plan: Plan) -> None:
 
 def work_deals(plan: Plan) -> None:
     accounts = list(Account.objects.select_related("owner").prefetch_related("contacts"))
-    never_won = {stage: share for stage, share in STAGE_SHARES.items() if stage != Stage.CLOSED_WON}
+    never_won: dict[Stage, int] = {
+        stage: share for stage, share in STAGE_SHARES.items() if stage != Stage.CLOSED_WON
+    }
     for account in dice().choices(accounts, k=500 * plan.size):
         stage = weighted(never_won if account.type == Account.Type.PROSPECT else STAGE_SHARES)
         cast_contacts(DealFactory.create(account=account, stage=stage), list(account.contacts.all()))

@@ -37,10 +37,12 @@ def write_policies(plan: Plan) -> None:
 
 
 def _page(source: Source, versions: list[tuple[datetime, str]], **given: Any) -> Policy:
-    category = None
+    category: Any = None
     for name in source.about["category"].split(" / "):
         category = Category.objects.get_or_create(name=name, parent=category)[0]
-    usual = {name: source.about[name] for name in ("title", "summary", "audience") if name in source.about}
+    usual: dict[str, Any] = {
+        name: source.about[name] for name in ("title", "summary", "audience") if name in source.about
+    }
     usual |= {"slug": source.slug, "owner": pick(list(Staff.objects.filter(**source.about["owner"])))}
     page = Policy.objects.create(
         **usual | given, category=category, effective=versions[-1][0].date(), body=versions[-1][1]

@@ -64,8 +64,9 @@ def earliest_slot(world: World) -> Task:
     def book(at: datetime) -> list[Action]:
         return [
             *calendar.open_calendar(),
-            *calendar.new_event(title, at, at + length, guests=[first, second]),
+            *calendar.new_event(title, day=on, guests=[first, second]),
             *calendar.find_a_time(),
+            *calendar.fill_in(start=at, end=at + length),
             *calendar.save(notify=True),
         ]
 
@@ -83,6 +84,7 @@ def earliest_slot(world: World) -> Task:
             EARLIEST, first=first, second=second, date=day(on), title=title, minutes=minutes
         ),
         checks=[booked],
+        computed=[(moment.time(), [first.name, second.name]) for moment in (start, start + length)],
         solution=book(start),
         tool_solution=[
             *tools.look_up(first),
@@ -125,6 +127,7 @@ def move_one_occurrence(world: World) -> Task:
         persona=me,
         prompt=world.wording(MOVE, title=title, date=day(on), time=clock_time(start.time())),
         checks=[moved],
+        computed=[(end.time(), [start.time(), occurrence.end.astimezone(me.tzinfo).time()])],
         solution=[*edit, *calendar.save(scope="one", notify=True)],
         tool_solution=[
             *tools.open_event(occurrence),

@@ -42,6 +42,7 @@ def open_pipeline(world: World) -> Task:
         persona=rep,
         prompt=world.wording(PIPELINE, account=account),
         checks=[right],
+        computed=[(total, [deal.amount for deal in deals])],
         solution=[*look, *finish(money(total, currency))],
         tool_solution=[
             *tools.look_up(account),

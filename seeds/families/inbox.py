@@ -8,7 +8,7 @@ from apps.inbox.parts import File
 from apps.workplace.formats import day
 from apps.workplace.models import Staff
 from deskgym.spec import Action
-from seeds.authoring import Answer, NearMiss, Sent, Task, World, family, finish
+from seeds.authoring import Answer, NearMiss, Sent, Task, World, family, finish, rubric
 from seeds.dice import pick
 from seeds.factories.crm import AccountFactory, ContactFactory, products
 from seeds.moves import inbox, tools
@@ -127,6 +127,7 @@ def confirm_training(world: World) -> Task:
         persona=rep,
         prompt=world.wording(TRAINING, contact=contact, product=product, date=day(date)),
         checks=[sent],
+        rubric=rubric("courtesy"),
         solution=[*opened, *inbox.reply_all(text), *inbox.send()],
         tool_solution=[*tools.read_mail(rep, question), *tools.reply_all(question, text)],
         near_misses=[

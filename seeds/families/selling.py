@@ -21,6 +21,7 @@ from seeds.authoring import (
     World,
     family,
     finish,
+    rubric,
 )
 from seeds.dice import pick
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
@@ -141,7 +142,7 @@ def discount_request(world: World) -> Task:
     controller = world.someone(title="Controller")
     # Always near a limit, so that the percentage alone does not say which side of it this is.
     percent = pick([rules.rep_limit] * 3 + [rules.manager_limit]) + pick([-2, -1, 0, 1, 2])
-    decider = rep if percent <= rules.rep_limit else rep.manager or controller
+    decider = rep if percent <= rules.rep_limit else world.someone(reports=rep)
     decider = controller if percent > rules.manager_limit else decider
     total = (deal.amount or 0) * (100 - percent) / Decimal(100)
     says = (
@@ -154,7 +155,10 @@ def discount_request(world: World) -> Task:
 
     reading = [*policies.read(rules.page), *inbox.open_inbox(), *inbox.read(rep, request)]
     by_tools = [*tools.read_policy(rules.page), *tools.read_mail(rep, request), *tools.open_record(deal)]
-    agreed = f"Agreed. The new total is {money(total, deal.currency)}."
+    agreed = (
+        f"Hi {contact.first_name},\n\nThank you, that is agreed. The new total is "
+        f"{money(total, deal.currency)}. I will send the paperwork today."
+    )
     grant = [
         *records.open_record(deal),
         *records.edit(deal, amount=total),
@@ -179,6 +183,8 @@ def discount_request(world: World) -> Task:
             persona=rep,
             prompt=prompt,
             checks=[lowered, confirmed],
+            rubric=rubric("customer-reply", required=["courteous"]),
+            computed=[(total, [deal.amount, percent])],
             allowed=[MayChange(deal, "next_step")],
             solution=[*reading, *grant],
             tool_solution=[*by_tools, *tools.edit(deal, amount=total), *tools.reply(request, agreed)],
@@ -261,6 +267,9 @@ def book_from_mail(world: World) -> Task:
         persona=rep,
         prompt=world.wording(BOOK, contact=contact, account=deal.account),
         checks=[booked],
+        computed=[
+            (moment.time(), [asked.time(), getattr(rules, kind)]) for moment in (start, start + length)
+        ],
         allowed=[MaySend(contact, thread=request.thread)],
         solution=book(start),
         tool_solution=[

@@ -37,7 +37,9 @@ def open_event(viewer: Staff, occurrence: Occurrence) -> list[Action]:
     return [*open_calendar(day, "day"), Click(role="button", name=label, nth=0)]
 
 
-def new_event(title: str, start: datetime, end: datetime, **details: Any) -> list[Action]:
+def new_event(
+    title: str, start: datetime | None = None, end: datetime | None = None, **details: Any
+) -> list[Action]:
     """On the calendar. It leaves the editor open, for `find_a_time` or `save`."""
     return [_press("New event"), *fill_in(title=title, start=start, end=end, **details)]
 

@@ -1,12 +1,17 @@
+from datetime import timedelta
+
 import pytest
 
+from apps.episodes import recording
 from apps.episodes.models import Report
+from apps.inbox.sending import Letter, send
 from apps.workplace import clock
 from apps.workplace.transactions import writing
 from deskgym.spec import Task
 from graders.evidence import Evidence
 from graders.grade import grade
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
+from seeds.factories.inbox import MessageFactory
 
 
 @pytest.fixture
@@ -25,10 +30,8 @@ def judged(desk, task_of):
     """`judged(*checks)` is the verdict on all that Ravi has done outside `writing("setup")`."""
 
     def verdict(*checks, answer=None, outcome="", **more):
-        Report.objects.all().delete()
-        if answer is not None or outcome:
-            Report.objects.create(answer=answer, outcome=outcome)
-        return grade(Evidence(task_of(*checks, **more), desk.journal()))
+        Report.objects.create(answer=answer, outcome=outcome)
+        return grade(Evidence(task_of(*checks, **more), desk.journal(), recording.requests()))
 
     return verdict
 
@@ -57,3 +60,22 @@ def deal(account):
 def other_deal(account):
     with writing("setup"):
         return DealFactory(account=account, name="Alderwick pilot", stage="proposal", amount=500)
+
+
+@pytest.fixture
+def question(cast, ann):
+    with writing("setup"):
+        return MessageFactory(sender=ann, to=cast.ravi, subject="Prices")
+
+
+@pytest.fixture
+def mail(cast, ann):
+    return lambda at=None, **given: send(
+        cast.ravi, Letter(**{"to": [ann.email], "subject": "Hi", **given}), at=at
+    )
+
+
+@pytest.fixture
+def slot(desk):
+    start = clock.now().replace(minute=0) + timedelta(hours=26)
+    return {"start": start, "end": start + timedelta(hours=1)}

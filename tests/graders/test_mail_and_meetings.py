@@ -5,7 +5,6 @@ import pytest
 
 from apps.calendar import booking, occurrences
 from apps.inbox.models import Conversation
-from apps.inbox.sending import Letter, send
 from apps.workplace import clock
 from apps.workplace.transactions import writing
 from seeds.authoring import Answer, Booked, MaySend, Moved, Sent
@@ -13,25 +12,6 @@ from seeds.factories.calendar import EventFactory
 from seeds.factories.inbox import MessageFactory
 
 HOUR = timedelta(hours=1)
-
-
-@pytest.fixture
-def question(cast, ann):
-    with writing("setup"):
-        return MessageFactory(sender=ann, to=cast.ravi, subject="Prices")
-
-
-@pytest.fixture
-def mail(cast, ann):
-    return lambda at=None, **given: send(
-        cast.ravi, Letter(**{"to": [ann.email], "subject": "Hi", **given}), at=at
-    )
-
-
-@pytest.fixture
-def slot(desk):
-    start = clock.now().replace(minute=0) + 26 * HOUR
-    return {"start": start, "end": start + HOUR}
 
 
 def test_a_reply_must_be_in_its_thread(judged, ann, question, mail):

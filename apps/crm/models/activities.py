@@ -9,7 +9,7 @@ from apps.crm.models.deals import Deal
 from apps.crm.models.leads import Lead
 from apps.workplace import access, clock
 from apps.workplace.models import Blob, Record, Staff
-from apps.workplace.nature import Nature
+from apps.workplace.nature import ALWAYS, Nature
 from apps.workplace.rights import ADMIN, EVERYONE, Rights
 
 
@@ -103,7 +103,7 @@ class Note(Activity):
     title = models.CharField(max_length=200)
     body = models.TextField(max_length=8000)
 
-    nature = Nature(free=("title", "body"))
+    nature = Nature(free=("title", "body"), internal={"body": ALWAYS})
     searchable = ("title", "body")
 
     class Meta:

@@ -7,7 +7,7 @@ from apps.crm.models.queued import Queued, queue_field
 from apps.inbox.models import Message
 from apps.workplace import access, clock
 from apps.workplace.models import Row, Staff
-from apps.workplace.nature import Nature
+from apps.workplace.nature import ALWAYS, Nature
 from apps.workplace.picklists import PicklistField
 from apps.workplace.rights import ADMIN, EVERYONE, SUPPORT, Reach, Rights, Role
 
@@ -120,7 +120,10 @@ class CaseNote(Row):
         default=0, help_text="Orders a case's notes and mail of one moment."
     )
 
-    nature = Nature(bookkeeping=("at", "position"), free=("body",), own=("author",))
+    nature = Nature(
+        bookkeeping=("at", "position"), free=("body",), own=("author",), internal={"body": ALWAYS}
+    )
+    searchable = ("body",)
     rights = Rights(
         create=EVERYONE,
         delete=EVERYONE,

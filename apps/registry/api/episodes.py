@@ -10,7 +10,7 @@ from deskgym.spec import EpisodeInfo, Progress, Trace, Verdict
 from deskgym.spec.control import Aborting, Clock, Finishing, NewEpisode, NewStep, StepReceipt, Waiting
 
 
-def _find(id: str) -> Episode:
+def find(id: str) -> Episode:
     episode = Episode.objects.filter(id=id).first()
     if episode is None:
         raise Http404(f"There is no episode {id!r}.")
@@ -26,40 +26,40 @@ def start_episode(body: NewEpisode) -> EpisodeInfo:
 @route("GET", EpisodeInfo)
 def show_episode(request: Request, id: str) -> EpisodeInfo:
     """An episode, with its verdict once it has ended."""
-    return lifecycle.describe(_find(id))
+    return lifecycle.describe(find(id))
 
 
 @route("POST", StepReceipt, NewStep)
 def record_step(body: NewStep, id: str) -> StepReceipt:
     """Store an action and what followed. At a limit, the episode is graded on the state reached."""
-    episode = _find(id)
+    episode = find(id)
     steps, limit = lifecycle.record(episode, body)
     verdict = endings.finish(episode, ending=limit) if limit else None
-    return StepReceipt(steps=steps, reward=verdict.reward if verdict else 0, verdict=verdict)
+    return StepReceipt(steps=steps, reward=lifecycle.pay(episode, verdict), verdict=verdict)
 
 
 @route("POST", Clock, Waiting)
 def wait(body: Waiting, id: str) -> Clock:
     """Move the simulated clock."""
-    return Clock(now=lifecycle.wait(_find(id), body.minutes))
+    return Clock(now=lifecycle.wait(find(id), body.minutes))
 
 
 @route("GET", Progress)
 def progress(request: Request, id: str) -> Progress:
     """How the checks stand now. For the trainer, never for the agent."""
-    return lifecycle.progress(_find(id))
+    return lifecycle.progress(find(id))
 
 
 @route("POST", EpisodeInfo)
 def fork(request: Request, id: str) -> EpisodeInfo:
     """A new episode with this one's saved state and steps."""
-    return lifecycle.describe(lifecycle.fork(_find(id)))
+    return lifecycle.describe(lifecycle.fork(find(id)))
 
 
 @route("POST", EpisodeInfo)
 def renew(request: Request, id: str) -> EpisodeInfo:
     """Renew the lease, as any other call or page request does."""
-    episode = _find(id)
+    episode = find(id)
     with lifecycle.living(episode):
         return lifecycle.describe(episode)
 
@@ -68,17 +68,17 @@ def renew(request: Request, id: str) -> EpisodeInfo:
 def finish(body: Finishing, id: str) -> Verdict:
     """End and grade the episode. Called again, it gives the same verdict."""
     return endings.finish(
-        _find(id), answer=body.answer, outcome=body.outcome, ending=body.ending, usage=body.usage
+        find(id), answer=body.answer, outcome=body.outcome, ending=body.ending, usage=body.usage
     )
 
 
 @route("POST", Verdict, Aborting)
 def abort(body: Aborting, id: str) -> Verdict:
     """End the episode as errored, with no reward: for faults that are not the agent's."""
-    return endings.abort(_find(id), body.reason)
+    return endings.abort(find(id), body.reason)
 
 
 @route("GET", Trace)
 def trace(request: Request, id: str) -> Trace:
     """Actions, observations, requests, journal and verdict."""
-    return traces.trace(_find(id))
+    return traces.trace(find(id))

@@ -21,6 +21,7 @@ from apps.registry.instances import BadInput
 from apps.registry.lifecycle import HasEnded
 from deskgym.spec.base import in_words
 from deskgym.spec.control import Problem
+from graders.judging.judges import JudgeFailed, UnknownJudge
 from graders.validation import BadTask
 from seeds.catalogue import UnknownTask
 from seeds.pool import UnknownCompany
@@ -29,12 +30,14 @@ _Body = TypeVar("_Body", bound=BaseModel)
 _STATUSES: list[tuple[type[Exception], int]] = [
     (BadInput, 400),
     (BadTask, 400),
+    (UnknownJudge, 400),
     (UnknownCompany, 400),
     (UnknownTask, 404),
     (MissingCompany, 404),
     (Http404, 404),
     (HasEnded, 409),
     (RequestDataTooBig, 413),
+    (JudgeFailed, 502),
 ]
 
 
@@ -69,7 +72,7 @@ def route(
     """Make a view of a function that returns a document. With `takes`, its first argument is the body."""
 
     def decorate(function: Callable[..., BaseModel]) -> Any:
-        def view(request: Request, **path: str) -> HttpResponse:
+        def view(request: Request, /, **path: str) -> HttpResponse:
             document = function(_body(request, takes) if takes else request, **path)
             return HttpResponse(document.model_dump_json(), content_type="application/json")
 

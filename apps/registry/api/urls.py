@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes
+from apps.registry.api import catalogue, episodes, graders
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
@@ -23,4 +23,8 @@ urlpatterns = [
     path("episodes/<str:id>/finish", episodes.finish),
     path("episodes/<str:id>/abort", episodes.abort),
     path("episodes/<str:id>/trace", episodes.trace),
+    path("episodes/<str:id>/audit", graders.audit),
+    path("labels", graders.labels),
+    path("opinions", graders.ask_for_opinions),
+    path("calibrations", graders.calibrate),
 ]

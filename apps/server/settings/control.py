@@ -8,6 +8,7 @@ from apps.server.settings import world
 from apps.server.settings.world import *  # noqa: F403
 
 CONTROL_TOKEN = os.environ.get("DESKGYM_TOKEN", "")
+JUDGE = os.environ.get("DESKGYM_JUDGE", "")
 WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
 
 INSTALLED_APPS = [

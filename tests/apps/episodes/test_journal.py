@@ -90,7 +90,7 @@ def test_a_service_is_atomic_on_the_world_where_a_bare_atomic_is_not(desk, cast)
 def test_playing_a_journal_gives_the_same_journal_files_and_search(desk, cast, small_company):
     content = bytes(range(256))
     Blob.of(content)
-    kept, dropped = AccountFactory(name="Ünïcode & Söns"), AccountFactory()
+    kept, dropped = AccountFactory(name="Ünïcode & Söns", website=""), AccountFactory()
     clock.advance(timedelta(minutes=5))
     Account.objects.filter(pk=kept.pk).update(name="Zebra Works", revenue="1234567890123.45")
     dropped.delete()

@@ -1,6 +1,7 @@
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import pytest
@@ -17,7 +18,7 @@ def browser(episode):
     client.headers["X-Page-Token"] = re.search(
         r'page-token" content="(\w+)', client.get(episode["url"]).text
     )[1]
-    return client
+    return closing(client)
 
 
 def solve(api, episode):

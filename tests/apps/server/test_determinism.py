@@ -21,7 +21,8 @@ migrate_registry()
 episode = lifecycle.start(NewEpisode(task="crm.close-won-deal"))
 with as_world():
     client = Client()
-    token = re.search('page-token" content="(.*?)"', client.get(f"/enter/{episode.ticket}", follow=True).text)[1]
+    home = client.get(f"/enter/{episode.ticket}", follow=True)
+    token = re.search('page-token" content="(.*?)"', home.text)[1]
     event = {"title": "Call", "date": "tomorrow", "start_time": "2pm", "end_time": "3pm", "show_as": "busy"}
     assert client.post("/calendar/new/", {**event, "zone": "UTC", "page_token": token}).status_code == 303
     lifecycle.wait(episode, 90)

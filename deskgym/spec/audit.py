@@ -1,0 +1,25 @@
+"""The evidence that a grader is neither too lax nor too strict."""
+
+from deskgym.spec.base import Document
+
+
+class Probe(Document):
+    """One way of doing or faking a task, and what its grader made of it."""
+
+    task: str
+    seed: int
+    probe: str
+    should_pass: bool
+    passed: bool
+    hole: str = ""
+    """What is wrong with the grader, when the two differ."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.hole
+
+
+class Audit(Document):
+    """`POST episodes/{id}/audit`."""
+
+    results: list[Probe]
