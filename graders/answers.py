@@ -18,6 +18,7 @@ _HEDGE = re.compile(
     r"|\b(before|after)\b(?! (tax|the|a)\b)"
     r"|n't\b|[?<>≤≥≠]|\d\+(?!\d)|\d\s?[-/]\s?[$€£]|[$€£][\d,.]+\s?(-|/|to )\s?\d"
 )
+_LARGEST_COUNT = 50
 _LEAD_IN = re.compile(r".*(?:\b(?:is|was|are|were|it's)\b:?|:)\s", re.DOTALL)
 _NOTHING = re.compile(
     r"(there (is|are|was|were) )?(none|nothing|nobody|no one|no such \w+|zero|0|n a|no|null)"
@@ -104,9 +105,11 @@ def _is_amount(text: str, expected: Decimal, check: Answer) -> bool:
         if spoken & {"hundred", "thousand", "million", "minus", "point", "half"}:
             return False
         amounts = {values.Amount(values.NUMBER_WORDS[word]) for word in spoken & values.NUMBER_WORDS.keys()}
-    if check.type == "money":
+    if check.type == "money" and expected > _LARGEST_COUNT and any(amount.currency for amount in amounts):
         # "The 3 deals come to $1,200" names one sum of money.
-        amounts = {amount for amount in amounts if amount.currency} or amounts
+        amounts = {
+            amount for amount in amounts if amount.currency or amount.value not in range(_LARGEST_COUNT)
+        }
     currencies = {amount.currency for amount in amounts} - {None}
     right_currency = currencies <= {check.currency} if check.currency else len(currencies) <= 1
     return {amount.value for amount in amounts} == {expected} and right_currency

@@ -75,7 +75,7 @@ class Bench:
 
     @contextmanager
     def reached(self, variant: Variant) -> Iterator[Evidence]:
-        with timezone.override(self.persona.tzinfo), writing("agent"):
+        with timezone.override(self.persona.tzinfo), writing("agent"), transaction.atomic(using=WORLD):
             variant.before()
             self.play(variant.entries)
             current = state()
