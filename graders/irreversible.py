@@ -48,7 +48,10 @@ def _undone(then: NetChange, at_end: dict[Key, NetChange]) -> Iterator[tuple[str
         return
     for name, (old, new) in then.fields.items():
         final = now.values[name] if now else old
-        if final != new and not (then.op == "created" and name in then.nature.free):
+        unasked = then.op == "created" and name in then.nature.free
+        # A scheduled mail that has since gone is as final as it was.
+        still_final = final in (then.nature.final or {}).get(name, ())
+        if final != new and not unasked and not still_final:
             label, shown = wording.field(then.model, name), wording.value(then.model, name, new)
             yield name, f"{wording.row(then)}: {label} was {shown}"
 

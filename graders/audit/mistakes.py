@@ -20,7 +20,7 @@ def wrong_values(task: Task, label: str, name: str, right: Any) -> list[Any]:
     field = rows.fields_of(label)[name]
     if field.is_relation:
         related: Any = field.related_model
-        return lookalikes(task, related._meta.label, right)
+        return [*lookalikes(task, related._meta.label, right), *([None] if field.null and right else [])]
     if field.choices:
         return [value for value, _ in field.flatchoices if value != right]
     match right:

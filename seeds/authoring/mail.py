@@ -36,6 +36,7 @@ def Sent(
     if omits:
         values |= {f"{field}__omits": omits for field in ("subject", "body_text", "signature")}
     spare = {"recipients": _copies(may_copy)}
+    values["free"] = [*values.get("free", []), "scheduled_for"]
     return Created(name, "inbox.Message", state="sent", recipients=recipients, spare=spare, **values)
 
 

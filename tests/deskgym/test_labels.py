@@ -26,7 +26,8 @@ def read(tmp_path):
         '\ufeffMy labels\r\n\r\nCriterion;Label;Text;By\r\nGreets;YES;"Hi, '
         'Zoë\r\nBye";me\r\n;;;\r\nthanks ;not met;No;me\r\n',
         'text\tcriterion\tmet\tsplit\n"Hi, Zoë\nBye"\tgreets\t1\tTest\nNo\tthanks\t0\t\n',
-        '{"text": "Hi, Zoë\\nBye", "criterion": "greets", "met": true}\n\n{"Text": "No", "criterion": "thanks", "label": "no"}\n',
+        '{"text": "Hi, Zoë\\nBye", "criterion": "greets", "met": true}\n\n'
+        '{"Text": "No", "criterion": "thanks", "label": "no"}\n',
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(read, content):

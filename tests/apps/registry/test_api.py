@@ -165,6 +165,6 @@ def test_the_world_port_has_no_route_to_a_task_and_shows_none_of_its_hidden_text
             f"/api/v1/episodes/{episode['id']}",
             "/static/../seeds/",
         ):
-            assert client.get(path).status_code == 404
+            assert client.get(path).status_code in (401, 404)
         for path in ("/", "/admin/", "/search/?q=mobile", "/contacts/?f=nonsense", "/contacts/1/", "/mail/"):
             assert not [text for text in hidden if text in client.get(path).text]

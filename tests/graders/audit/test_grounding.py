@@ -9,7 +9,7 @@ from deskgym.spec.task import Computed
 from graders.audit import grounding
 from seeds.authoring import Answer, fact
 
-PAGE = '- link "Ann Lee" [ref=e77]\n  - /url: /contacts/1234567890123456/\n- cell "$1,200"\n- cell "Oct 21, 2026"'
+PAGE = '- link "Ann Lee" [ref=e77]\n  - /url: /contacts/1234567890123456/\n- cell "$1,200" Oct 21, 2026'
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The audit is tested on graders that are broken on purpose. Each must be caught by the probe for its fault."""
+"""Graders that are broken on purpose. The audit must catch each, by the probe for its fault."""
 
 from decimal import Decimal
 from types import SimpleNamespace
@@ -80,7 +80,7 @@ TOO_LAX = [
         "left scheduled",
         lambda w: [
             won(w),
-            MayCreate("inbox.Message", state="scheduled", spare={"recipients": [{"kind": "to"}]}),
+            MayCreate("inbox.Message", state="scheduled", spare={"recipients": [{"address__isnull": False}]}),
         ],
     ),
     (
