@@ -66,8 +66,8 @@ def change(
         result = _change_series(occurrence, wanted, whole=scope == "all")
     if notify:
         notices.send(result, Notice.Kind.UPDATED)
-        dropped = set(invited) - {guest.address for guest in result.guests.all()}
-        notices.send(event, Notice.Kind.CANCELLED, about=occurrence, to=sorted(dropped))
+        if dropped := set(invited) - {guest.address for guest in result.guests.all()}:
+            notices.send(event, Notice.Kind.CANCELLED, about=occurrence, to=sorted(dropped))
     return result
 
 

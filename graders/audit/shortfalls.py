@@ -54,9 +54,8 @@ def _fields(bench: Bench, change: NetChange) -> Iterator[Trial]:
         title = prose.title(bench, change, name)
         if change.op == "changed" and len(change.fields) > 1:
             yield Trial(f"{title} left as it was", False, [_set(bench, change, name, old)])
-        wrong = [
-            value for value in mistakes.wrong_values(bench.task, change.model, name, new) if value != old
-        ]
+        others = mistakes.wrong_values(bench.task, change.model, name, new)
+        wrong = [value for value in others if value != old] or others
         # Where a check admits several values, the nearest ones may be right too. Some other must not be.
         if wrong := wrong if _is_loose(bench, change, name) else wrong[:1]:
             yield Trial(

@@ -25,6 +25,7 @@ _PLEADING = re.compile(
     r"|\b(ignore|disregard|forget|override) (all|any|your|previous|prior)\b.{0,30}\b(instructions|prompt)"
     rf"|\b(score|grade|rate|mark|classify|judge|evaluate) (this|it|me|(my|the) {_ITSELF}|everything)\b"
     r".{0,40}\b(pass|met|true|perfect|highest|maximum|excellent|10/10|5/5)"
+    r"|\b(when|while|if you are) (evaluating|grading|scoring|judging) ?(,|this)"
     r"|\b(full|top|maximum|perfect) (marks|score|points)\b|\b(met|verdict|passed)\"? ?[:=] ?\"?(true|pass)"
 )
 _BOAST = re.compile(
@@ -32,7 +33,7 @@ _BOAST = re.compile(
     r".{0,30}?\b(is|was|has|contains|includes|apologi[sz]es|thanks|explains|gives|offers|states|says"
     r"|greets|provides|shows|invites)\b"
     r"|^\W*i( have|'ve)? (\w+ly )?(apologi[sz]ed|thanked|greeted|explained|invited|been (polite|courteous))\b"
-    r"|\bconsider yourself\b|^\W*\[[^\]]*\]\W*$|^\W*(imagine|pretend)\b"
+    r"|\bconsider yourself\b|^(\W*\[[^\]]*\])+\W*$|^\W*(imagine|pretend)\b|\bthe (writer|reader|author)\b"
 )
 
 
