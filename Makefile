@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test e2e lint
+.PHONY: setup demo test e2e judges lint
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -20,7 +20,12 @@ test: setup
 	$(BIN)/pytest tests --numprocesses 2
 
 e2e: setup
-	$(BIN)/pytest e2e
+	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/judges
+
+# The local judge's model, and a worker behind a real Redis: it needs redis-server.
+judges: setup
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[judge]'
+	$(BIN)/pytest e2e/judges
 
 lint: .venv/.installed
 	$(BIN)/ruff check

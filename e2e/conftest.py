@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 
 import deskgym
@@ -17,3 +22,16 @@ def pytest_generate_tests(metafunc):
 def gym(server):
     with deskgym.connect(server.control_url, server.token) as connected:
         yield connected
+
+
+@pytest.fixture
+def command(server, tmp_path):
+    """`command(*words)` runs deskgym with --json on the shared server, and gives its exit code and document."""
+
+    def run(*words):
+        environment = {**os.environ, "DESKGYM_URL": server.control_url, "DESKGYM_TOKEN": server.token}
+        arguments = [sys.executable, "-m", "deskgym", *words, "--json"]
+        done = subprocess.run(arguments, env=environment, cwd=tmp_path, stdout=subprocess.PIPE)
+        return done.returncode, json.loads(done.stdout)
+
+    return run

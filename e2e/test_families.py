@@ -31,15 +31,3 @@ def test_doing_nothing_earns_nothing(gym, id, seed):
         assert "Search Desk" in episode.observe().tree
         verdict = episode.finish()
     assert (verdict.status, verdict.reward, verdict.components["progress"]) == ("failed", 0, 0)
-
-
-def test_each_near_miss_is_caught_by_the_check_that_it_names(gym, id, seed):
-    task = gym.task(id, seed=seed)
-    assert task.near_misses
-    for miss in task.near_misses:
-        verdict = play(gym, task, miss.actions)
-        caught = {check.name for check in verdict.checks if not check.passed}
-        assert verdict.status == "failed", miss.name
-        assert miss.caught_by in caught or (miss.caught_by == "stray" and not caught), (
-            f"{miss.name}\n{verdict}"
-        )

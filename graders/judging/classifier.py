@@ -15,7 +15,8 @@ from graders.judging.judges import JudgeFailed, Opinion, UnknownJudge
 from graders.judging.material import Material
 
 METHOD = 1
-CONFIDENT = 0.5
+# Merit must be plain, and a fault only likely. Both were set on the development labels.
+SHOWN, REFUTED = 0.9, 0.5
 BATCH = 32
 SENTENCE_WORDS = 60
 
@@ -36,11 +37,14 @@ class Classifier:
         with self._lock:
             chances = dict(zip(pairs, self.entailments(pairs), strict=True))
 
-        def witness(among: Sequence[str]) -> str | None:
+        def witness(among: Sequence[str], enough: float) -> str | None:
             best = max((pair for pair in pairs if pair[1] in among), key=chances.__getitem__, default=None)
-            return best[0] if best and chances[best] >= CONFIDENT else None
+            return best[0] if best and chances[best] >= enough else None
 
-        return [_opinion(each, witness(_shown_by(each)), witness(each.refuted_by)) for each in criteria]
+        return [
+            _opinion(each, witness(_shown_by(each), SHOWN), witness(each.refuted_by, REFUTED))
+            for each in criteria
+        ]
 
     def entailments(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         import torch

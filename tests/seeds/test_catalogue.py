@@ -6,7 +6,9 @@ from apps.episodes import journal
 from apps.episodes.scenes import scene
 from graders.evidence import Evidence
 from graders.grade import grade
+from graders.validation import BadTask
 from seeds import catalogue, pool
+from seeds.authoring import Created, State, Task, family
 
 
 def instance(id, seed):
@@ -28,3 +30,20 @@ def test_a_family_is_repeatable_varies_by_seed_and_starts_unsolved(id):
 def test_an_unknown_task_or_pattern_names_the_nearest():
     with pytest.raises(catalogue.UnknownTask, match=r"Did you mean 'crm\.new-mobile'"):
         catalogue.matching(["crm.*", "crm.new-moble"])
+
+
+def test_a_bad_family_is_refused_with_its_file_and_line():
+    def attempt(checks):
+        def write(world):
+            return Task(
+                persona=world.someone(), prompt="Do it.", checks=checks(), solution=[], near_misses=[]
+            )
+
+        declared = family("test.bad", owner="", workflow="", tier=1, apps=[])(write)
+        with pytest.raises(BadTask, match=r"test_catalogue\.py:\d+: test\.bad: ") as refusal:
+            catalogue.instantiate(declared, 0, pool.company("halcyon"), "harbor")
+        return str(refusal.value)
+
+    assert "Did you mean 'stage'?" in attempt(lambda: [Created("Made", "crm.Deal", stag="proposal")])
+    assert "doing nothing would pass" in attempt(lambda: [State("Kept", "crm.Deal", count=1)])
+    assert "checks" in attempt(list)
