@@ -26,7 +26,7 @@ def gym(server):
 
 @pytest.fixture
 def command(server, tmp_path):
-    """`command(*words)` runs deskgym with --json on the shared server, and gives its exit code and document."""
+    """Runs deskgym with --json on the shared server, and gives its exit code and document."""
 
     def run(*words):
         environment = {**os.environ, "DESKGYM_URL": server.control_url, "DESKGYM_TOKEN": server.token}

@@ -10,7 +10,8 @@ def guess(prompt, episode):
     return "one or two"
 
 def add_the_account_alone(prompt, episode):
-    episode.step({"type": "call", "tool": "create_record", "arguments": {"object": "accounts", "values": VALUES}})
+    arguments = {"object": "accounts", "values": VALUES}
+    episode.step({"type": "call", "tool": "create_record", "arguments": arguments})
 """
 
 
