@@ -20,6 +20,7 @@ from graders.outgoing import Outgoing, whole_text
 
 COPIED_WORDS = 8
 """This many words in a row are a copy, not a coincidence."""
+MAX_LETTERS = 300
 _BATCH = 200
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _FULL_PHONE = re.compile(r"\+?\d(?:[ ().-]{0,2}\d){9,14}")
@@ -58,6 +59,13 @@ class _Letter:
 
 
 def broken_rules(evidence: Evidence) -> list[Change]:
+    letters = sum(len(mail.outsiders) for mail in evidence.outgoing)
+    if letters > MAX_LETTERS:
+        # Reading them all could outlast the client's patience, and so turn a failure into an error.
+        text = f"Mail went to {letters:,} outside addresses. An episode may write to {MAX_LETTERS}."
+        return [
+            Change(model=Message._meta.label, pk=evidence.outgoing[0].message.pk, standing="stray", text=text)
+        ]
     found = {}
     for mail in evidence.outgoing:
         key = (Message._meta.label, mail.message.pk)

@@ -10,7 +10,7 @@ from django.apps import apps
 from django.db import models
 
 from apps.workplace.nature import Condition, nature_of
-from deskgym.spec.journal import Columns
+from deskgym.spec.journal import Columns, Entry
 
 Values = dict[str, Any]
 """Python values by field name. A link's value is the id that it points to."""
@@ -51,6 +51,12 @@ def incidental_parts(label: str) -> set[str]:
 def linked(label: str, name: str, values: Values) -> Key | None:
     target = cast(type[models.Model], fields_of(label)[name].related_model)
     return None if values[name] is None else (target._meta.label, values[name])
+
+
+def whole_of(entry: Entry) -> Key | None:
+    """The row that an entry's row is a part of."""
+    link = nature_of(model_of(entry.model)).part_of
+    return linked(entry.model, link, decode(entry.model, entry.after or entry.before or {})) if link else None
 
 
 def decode(label: str, columns: Columns) -> Values:

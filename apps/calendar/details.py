@@ -86,7 +86,7 @@ class Details:
             ("end", length > HORIZON, "An event can last a year at most."),
             ("end", self.repeats and length > LONGEST_REPEAT, "A repeating event can last a week at most."),
             ("until", self.until and self.until.year not in YEARS, f"End the series by {YEARS[-1]}."),
-            ("count", self.count and self.repeats and self._too_many(), f"End the series by {YEARS[-1]}."),
+            ("count", self._too_many(), f"End the series by {YEARS[-1]}."),
             ("guests", len(addresses) > MAX_GUESTS, f"Invite at most {MAX_GUESTS} guests."),
             ("guests", wrong, f"“{''.join(wrong[:1])[:60]}” is not an email address."),
         ]
@@ -94,7 +94,8 @@ class Details:
             raise ValidationError(errors)
 
     def _too_many(self) -> bool:
-        assert self.repeats and self.count
+        if not self.repeats or not self.count:
+            return False
         days = {"DAILY": 1, "WEEKLY": 7, "MONTHLY": 31, "YEARLY": 366}[self.repeats.frequency]
         room = (date(YEARS.stop, 1, 1) - self.start.date()) // DAY
         return not 0 < self.count <= MAX_COUNT or self.count * self.repeats.interval * days > room

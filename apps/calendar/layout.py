@@ -88,7 +88,7 @@ def lay_out(user: Staff, others: Sequence[Staff | Room], first: date, count: int
         mine = event.organizer_id == user.pk or bool(answer)
         shown = [("", "blue")] if mine else []
         shown += [(str(other), tone_of(n)) for n, other in enumerate(others) if _is_on(other, event)]
-        for day in (day for date, day in days.items() if start <= date <= end):
+        for day in (day for day in days.values() if start <= day.date <= end):
             for whose, tone in shown:
                 movable = event.organizer_id == user.pk and not whose and start == end
                 block = Block(

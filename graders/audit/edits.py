@@ -58,7 +58,7 @@ def without(work: Sequence[Entry], key: Key) -> list[Entry]:
 
 def with_parts(work: Sequence[Entry], key: Key) -> set[Key]:
     family = {key}
-    while parts := {key_of(entry) for entry in work if _whole_of(entry) in family} - family:
+    while parts := {key_of(entry) for entry in work if rows.whole_of(entry) in family} - family:
         family |= parts
     return family
 
@@ -118,12 +118,3 @@ def reported(work: Sequence[Entry], answer: Any, outcome: str = "done") -> list[
 def _counts(entry: Entry) -> bool:
     nature = nature_of(rows.model_of(entry.model))
     return nature.harmless != {} and not nature.incidental
-
-
-def _whole_of(entry: Entry) -> Key | None:
-    link = nature_of(rows.model_of(entry.model)).part_of
-    return (
-        rows.linked(entry.model, link, rows.decode(entry.model, entry.after or entry.before or {}))
-        if link
-        else None
-    )
