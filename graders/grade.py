@@ -39,6 +39,10 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         passed=passed,
         reward=float(passed),
         components=rewards.components(evidence, findings, passed=passed, strays=strays, steps=steps),
+        parts={
+            part: rewards.progress([finding for finding in findings if finding.check.name in names])
+            for part, names in task.parts.items()
+        },
         checks=[finding.result for finding in findings],
         changes=changes,
         attempts=evidence.attempts,

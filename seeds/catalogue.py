@@ -1,12 +1,11 @@
 """Every family, and the concrete task that one gives for a seed."""
 
-import importlib
-import pkgutil
 from collections.abc import Sequence
 from datetime import timedelta
 from fnmatch import fnmatchcase
 from functools import cache
 
+from django.db import OperationalError
 from django.utils import timezone
 from pydantic import ValidationError
 
@@ -21,7 +20,7 @@ from deskgym.spec.actions import Call, Finish
 from deskgym.spec.base import in_words, unknown
 from deskgym.spec.task import Company, Computed
 from graders.validation import BadTask, validate
-from seeds import families
+from seeds import discovery
 from seeds.authoring.checks import fact
 from seeds.authoring.family import Family, Task
 from seeds.authoring.world import World
@@ -37,10 +36,10 @@ class UnknownTask(LookupError):
 @cache
 def catalogue() -> dict[str, Family]:
     found: dict[str, Family] = {}
-    for module in pkgutil.walk_packages(families.__path__, f"{families.__name__}."):
-        for member in vars(importlib.import_module(module.name)).values():
+    for module in discovery.modules():
+        for member in vars(module).values():
             if isinstance(member, Family) and found.setdefault(member.id, member) is not member:
-                raise ValueError(f"Two families have the id {member.id!r}.")
+                raise BadTask(f"{member.place_of('')}: another family has the id {member.id!r}.")
     return dict(sorted(found.items()))
 
 
@@ -72,6 +71,10 @@ def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.
         raise BadTask(f"{family.place_of(error.check)}: {error}") from None
     except ValidationError as error:
         raise BadTask(f"{family.place_of('')}: {family.id}: {in_words(error)}") from None
+    except (OSError, OperationalError):
+        raise
+    except Exception as error:
+        raise BadTask(f"{discovery.blamed(error)} (in {family.id}, on seed {seed})") from error
 
 
 def _instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
@@ -91,6 +94,7 @@ def _instantiate(family: Family, seed: int, company: Company, skin: str) -> spec
             setup=journal.read(),
             files=draft.files,
             checks=list(draft.checks),
+            parts=draft.parts,
             allowed=list(draft.allowed),
             waives=list(draft.waives),
             rubric=draft.rubric,

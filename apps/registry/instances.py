@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cache, lru_cache
+from pathlib import Path
 
 from apps.registry.models import Criterion, Instance
 from apps.workplace.skins import SKINS
@@ -9,7 +10,7 @@ from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Task
 from deskgym.spec.base import unknown
 from graders.judging.rubrics import version_of
-from seeds import catalogue, pool
+from seeds import catalogue, discovery, pool
 
 
 class BadInput(ValueError):
@@ -55,4 +56,15 @@ def _code() -> str:
         for p in SERVER_ROOT.glob(pattern)
     ):
         digest.update(path.read_bytes())
+    for module in discovery.modules():
+        # Beside a user's family may lie the rubrics and texts that it reads.
+        beside = (
+            Path(module.__file__).parent.glob("*.*")
+            if getattr(module, "__file__", None) and module.__file__
+            else []
+        )
+        for path in sorted(
+            each for each in beside if each.suffix in (".py", ".yaml", ".yml", ".md", ".txt", ".csv")
+        ):
+            digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -112,9 +112,13 @@ def _open_log(path: Path) -> IO[bytes]:
 def server_environment(home: Path, token: str = "") -> dict[str, str]:
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     search = [str(paths.SERVER_ROOT), *(str(Path(entry).resolve()) for entry in inherited if entry)]
+    folders = os.environ.get("DESKGYM_FAMILIES", "").split(os.pathsep)
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     return environment | {
         "PYTHONPATH": os.pathsep.join(search),
+        "DESKGYM_FAMILIES": os.pathsep.join(
+            str(Path(each).expanduser().resolve()) for each in folders if each
+        ),
         "DESKGYM_HOME": str(home),
         "DESKGYM_TOKEN": token,
     }

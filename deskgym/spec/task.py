@@ -71,6 +71,7 @@ class Task(TaskSummary):
     setup: list[Entry] = []
     files: dict[str, bytes] = Field({}, description="What the `upload` action can name.")
     checks: list[Check] = Field(min_length=1)
+    parts: dict[str, list[str]] = Field({}, description="In a workday: the names of each part's checks.")
     allowed: list[Allowed] = []
     waives: list[CompanyRule] = Field([], description="Company-wide rules that this task lifts.")
     rubric: Rubric | None = None

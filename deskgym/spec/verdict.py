@@ -32,6 +32,7 @@ class Verdict(Document):
     passed: bool
     reward: float | None = Field(description="None when the episode errored: an error is not a zero.")
     components: dict[str, float] = {}
+    parts: dict[str, float] = Field({}, description="In a workday: the progress of each part.")
     checks: list[CheckResult] = []
     changes: list[Change] = []
     attempts: list[str] = Field([], description="What the agent tried and was refused.")

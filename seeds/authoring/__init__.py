@@ -22,6 +22,7 @@ from seeds.authoring.checks import (
 from seeds.authoring.family import STRAY, NearMiss, Task, family, finish
 from seeds.authoring.mail import MaySend, Sent, Withheld
 from seeds.authoring.meetings import Booked, Moved, Recurs
+from seeds.authoring.workday import workday
 from seeds.authoring.world import World
 
 __all__ = [
@@ -54,4 +55,5 @@ __all__ = [
     "family",
     "finish",
     "rubric",
+    "workday",
 ]

@@ -9,12 +9,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from apps.workplace.models import Staff
 from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Action, Allowed, Check, TaskSummary
 from deskgym.spec.actions import Finish, Outcome
+from deskgym.spec.base import in_words
 from deskgym.spec.rubric import Rubric
 from deskgym.spec.task import CompanyRule
 from seeds.authoring.world import World
@@ -42,6 +43,7 @@ class Task:
     other_solutions: dict[str, Sequence[Action]] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     step_limit: int | None = None
+    parts: dict[str, list[str]] = field(default_factory=dict)
     rubric: Rubric | None = None
     waives: Sequence[CompanyRule] = ()
     computed: Sequence[tuple[Any, Sequence[Any]]] = ()
@@ -62,6 +64,7 @@ class Family:
     tier: int
     apps: Sequence[str]
     tags: Sequence[str]
+    joins: Sequence["Family"] = ()
 
     def place_of(self, check: str) -> str:
         """The file and line at which a check is named, or else those of the family."""
@@ -75,6 +78,7 @@ class Family:
             path for path in (SERVER_ROOT / "graders").glob("**/*.py") if "audit" not in path.parts[-2:]
         )
         code = "".join(map(_syntax, [Path(inspect.getfile(self.write)), *graders]))
+        code += "".join(part.summary.version for part in self.joins)
         return TaskSummary(
             id=self.id,
             version=hashlib.sha256(code.encode()).hexdigest()[:12],
@@ -91,6 +95,10 @@ def family(
     id: str, *, owner: str, workflow: str, tier: int, apps: Sequence[str], tags: Sequence[str] = ()
 ) -> Callable[[Callable[[World], Task]], Family]:
     """Declare a family. The first line of the function's docstring is its title."""
+    try:
+        TaskSummary(id=id, version="", title="", owner=owner, workflow=workflow, tier=tier)
+    except ValidationError as error:
+        raise ValueError(f"{in_words(error)}. An id looks like crm.close-won-deal.") from None
     return lambda write: Family(write, id, owner, workflow, tier, apps, tags)
 
 

@@ -1,7 +1,7 @@
 """The company as a family sees it while it sets the scene."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from random import Random
 from typing import Any
@@ -24,6 +24,10 @@ class World:
 
     seed: int
     skin: str
+    persona: Staff | None = None
+    """In a workday, the one person whom each part gets when it first asks for someone who fits."""
+    handed_out: list[Staff] = field(default_factory=list)
+    drawn: dict[str, Any] = field(default_factory=dict)
 
     @property
     def dice(self) -> Random:
@@ -39,7 +43,10 @@ class World:
 
     def someone(self, role: str | None = None, *, besides: Sequence[Staff] = (), **where: Any) -> Staff:
         staff = Staff.objects.filter(active=True, **where).exclude(pk__in=[other.pk for other in besides])
-        return pick(list(staff.filter(role=role) if role else staff))
+        fitting = list(staff.filter(role=role) if role else staff)
+        first = self.persona is not None and self.persona in fitting and not self.handed_out
+        self.handed_out.append(self.persona if first and self.persona else pick(fitting))
+        return self.handed_out[-1]
 
     def ago(self, newest: int, oldest: int) -> datetime:
         """A moment in office hours, between so many days ago."""
@@ -62,7 +69,9 @@ class World:
 
     def policy(self, slug: str, **fixed: Any) -> Any:
         """Redraw a policy's numbers and names. They are the result's attributes, beside its `page`."""
-        return redraw(slug, **fixed)
+        if slug not in self.drawn or fixed:
+            self.drawn[slug] = redraw(slug, **fixed)
+        return self.drawn[slug]
 
     def wording(self, options: Sequence[str], /, **values: Any) -> str:
         """One of several ways to say a thing, filled in, and in the vocabulary of the episode's skin."""
