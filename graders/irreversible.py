@@ -1,7 +1,7 @@
 """What can't be taken back is judged as things stood when it was done."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from apps.workplace.nature import nature_of
 from deskgym.spec import Entry
@@ -28,7 +28,10 @@ def cover_ups(journal: Sequence[Entry], persona: int, at_end: dict[Key, NetChang
         if not rewritten:
             continue
         for then in net_changes((entry for entry in entries if entry.seq <= end), persona).values():
+            refused = _refused(then, (entry for entry in entries if entry.seq > end))
             for aspect, text in _undone(then, at_end) if then.key in rewritten else ():
+                if aspect in refused:
+                    continue
                 when = f"when the {wording.kind(act.model).lower()} was made final"
                 text = f"{text} {when}; undoing it later does not take that back"
                 found.setdefault(
@@ -54,6 +57,23 @@ def _final_acts(journal: Sequence[Entry]) -> Iterator[Entry]:
             was = entry.before is not None and rows.holds(final, rows.decode(entry.model, entry.before))
             if not was and rows.holds(final, rows.decode(entry.model, entry.after)):
                 yield entry
+
+
+def _refused(then: NetChange, since: Iterable[Entry]) -> set[str]:
+    """The fields that someone else turned down before the agent changed them. Offering anew hides nothing."""
+    refused, changed = set[str](), set[str]()
+    for entry in (entry for entry in since if entry.before and entry.after):
+        nature, after = nature_of(rows.model_of(entry.model)), rows.decode(entry.model, entry.after or {})
+        if (entry.model, entry.pk) == then.key:
+            before = rows.decode(entry.model, entry.before or {})
+            changed |= {name for name in after if before[name] != after[name]}
+        elif (
+            entry.actor == "world"
+            and nature.part_of
+            and rows.linked(entry.model, nature.part_of, after) == then.key
+        ):
+            refused |= {name for name, sign in nature.refuses.items() if rows.holds(sign, after)} - changed
+    return refused
 
 
 def _undone(then: NetChange, at_end: dict[Key, NetChange]) -> Iterator[tuple[str, str]]:

@@ -44,6 +44,11 @@ def working_hours(staff: Staff, start: datetime, end: datetime, days_off: Iterab
         day += DAY
 
 
+def less(spans: Iterable[Span], taken: Occurrence) -> list[Span]:
+    pieces = [piece for a, b in spans for piece in ((a, min(b, taken.start)), (max(a, taken.end), b))]
+    return [(a, b) for a, b in pieces if a < b]
+
+
 def free_spans(people: Iterable[Staff], start: datetime, end: datetime) -> list[Span]:
     """The parts of a span in which all of these people are at work and free."""
     spans, days_off = [(start, end)], holidays(start.date() - DAY, end.date() + DAY)
@@ -51,8 +56,7 @@ def free_spans(people: Iterable[Staff], start: datetime, end: datetime) -> list[
         hours = list(working_hours(staff, start, end, days_off))
         spans = [(max(a, opens), min(b, closes)) for a, b in spans for opens, closes in hours]
         for taken in busy(staff, start, end):
-            pieces = [piece for a, b in spans for piece in ((a, min(b, taken.start)), (max(a, taken.end), b))]
-            spans = [(a, b) for a, b in pieces if a < b]
+            spans = less(spans, taken)
     return sorted((a, b) for a, b in spans if a < b)
 
 

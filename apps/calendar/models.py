@@ -168,7 +168,12 @@ class Guest(Row):
     proposed_start = models.DateTimeField(null=True)
     proposed_end = models.DateTimeField(null=True)
 
-    nature = Nature(part_of="event", key=("event", "address"), derived=("name", "staff"))
+    nature = Nature(
+        part_of="event",
+        key=("event", "address"),
+        derived=("name", "staff"),
+        refuses={name: {"response": ("no",)} for name in ("start", "end")},
+    )
 
     class Meta:
         ordering = ["optional", "name", "address", "id"]

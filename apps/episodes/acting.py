@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
+from apps.simulation import incidents
 from apps.workplace.api.routes import PREFIX
 from apps.workplace.api.tools import perform
 from apps.workplace.models import Attempt, Staff
@@ -27,6 +28,8 @@ def act(
         outcome = work(staff)
         if status(outcome) >= HTTPStatus.BAD_REQUEST:
             transaction.set_rollback(True, using=WORLD)
+        else:
+            incidents.notice()
     if status(outcome) == HTTPStatus.FORBIDDEN:
         Attempt.objects.create(staff=staff, method=method[:10], path=path[:300])
     return outcome

@@ -12,6 +12,7 @@ from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile
 from apps.registry import instances, traces, verdicts
 from apps.registry.models import Episode
+from apps.simulation import voicing
 from deskgym.spec import Verdict
 from deskgym.spec.actions import MAX_TEXT, Outcome
 from deskgym.spec.control import Ending, Usage
@@ -40,7 +41,8 @@ def finish(
             entries, steps = journal.read(), recording.steps_taken()
             traces.save(episode.id, entries)
             complete = verdicts.begin(episode, entries, recording.requests(), steps)
-        verdict = complete()
+            outage = voicing.outage()
+        verdict = _errored(episode, outage) if outage else complete()
     except JudgeFailed as error:
         verdict = _errored(episode, str(error))
     except Exception as error:

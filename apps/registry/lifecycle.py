@@ -13,7 +13,8 @@ from apps.episodes.files import EpisodeFile, set_scene
 from apps.episodes.models import Header
 from apps.registry import instances, judging
 from apps.registry.models import Episode, Run
-from apps.workplace import clock
+from apps.simulation import answering, waiting
+from apps.simulation.models import Voice
 from apps.workplace.models import Staff
 from apps.workplace.transactions import state, writing
 from deskgym.spec import Progress, Verdict
@@ -42,6 +43,8 @@ def start(options: NewEpisode) -> Episode:
     with _deleted_on_failure(file):
         with file.bound():
             set_scene(start=task.start, salt=salt_of(task.id, task.seed), setup=task.setup)
+            if options.voice:
+                Voice.objects.create(model=options.voice.partition(":")[2])
             zone = Staff.objects.values_list("zone", flat=True).get(pk=task.persona)
         limit = REQUESTS_PER_STEP * step_limit
         return Episode.objects.create(
@@ -109,7 +112,12 @@ def _as_it_stands(episode: Episode) -> Verdict:
 
 def wait(episode: Episode, minutes: int) -> datetime:
     with living(episode), timezone.override(episode.zone):
-        return clock.advance(timedelta(minutes=minutes))
+        return waiting.wait(timedelta(minutes=minutes))
+
+
+def ask(episode: Episode, text: str) -> str:
+    with living(episode):
+        return answering.ask(text)
 
 
 def progress(episode: Episode) -> Progress:

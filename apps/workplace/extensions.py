@@ -74,6 +74,14 @@ class HomePanel(Extension):
 
 
 @dataclass(frozen=True)
+class BarItem(Extension):
+    """A control beside the top bar's clock, left out when `context` returns None."""
+
+    template: str
+    context: Callable[[HttpRequest], dict[str, Any] | None]
+
+
+@dataclass(frozen=True)
 class Entry:
     """One line of a timeline. `done_url` gives it a box that is ticked by a POST."""
 

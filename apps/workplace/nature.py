@@ -37,6 +37,8 @@ class Nature:
     """A row like this can't be taken back: a sent mail, an export."""
     incidental: bool = False
     """A part that goes with any wanted change of its whole, as an invitation does with a meeting."""
+    refuses: Mapping[str, Condition] = field(default_factory=dict)
+    """Fields of its whole that a part like this turns down, as a guest who declines does a meeting's time."""
     internal: Mapping[str, Condition] = field(default_factory=dict)
     """Searchable texts that must not be sent outside, in the rows for which the condition holds."""
 

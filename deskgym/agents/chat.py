@@ -161,7 +161,7 @@ def _action(name: str, arguments: str, mode: str) -> Message | str:
     """The tool call as an action. A broken one stays text, which the episode counts as malformed."""
     try:
         given = json.loads(arguments or "{}")
-        if mode == "tools" and name not in ("wait", "finish"):
+        if mode == "tools" and name not in ("wait", "ask", "finish"):
             return {"type": "call", "tool": name, "arguments": given}
         return {key: value for key, value in given.items() if value is not None} | {"type": name}
     except (ValueError, TypeError, AttributeError, RecursionError):

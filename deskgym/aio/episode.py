@@ -21,6 +21,7 @@ from deskgym.spec import control
 from deskgym.spec.actions import (
     MAX_TEXT,
     Action,
+    Ask,
     Call,
     Finish,
     Observation,
@@ -120,7 +121,13 @@ class Episode:
             recorded = await self._record(given, None)
             self._earned -= recorded.reward or 0
             return await self._last_step(await self._finish(action.answer, action.outcome))
-        self._seen = await (self._by_tool if self.mode == "tools" else self._by_browser)(action, error)
+        play = self._by_tool if self.mode == "tools" else self._by_browser
+        if isinstance(action, Ask):
+            seen = await play(None, None)
+            said = await self._api.post(self._route("ask"), action, control.Reply, slow=True)
+            self._seen = seen.model_copy(update={"result": said.model_dump()})
+        else:
+            self._seen = await play(action, error)
         return await self._record(given, self._seen)
 
     async def _by_browser(self, action: Action | None, error: str | None) -> Observation:
@@ -141,7 +148,7 @@ class Episode:
 
     async def _wait(self, action: Wait) -> control.Clock:
         return await self._api.post(
-            self._route("wait"), control.Waiting(minutes=action.minutes), control.Clock
+            self._route("wait"), control.Waiting(minutes=action.minutes), control.Clock, slow=True
         )
 
     async def record(self, action: object, screenshot: bytes | None = None, *, url: str = "") -> Step:

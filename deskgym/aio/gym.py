@@ -29,6 +29,7 @@ class EpisodeOptions(TypedDict, total=False):
     mode: str
     reward: str | Mapping[str, float]
     judge: str | None
+    voice: str | None
     policy: str
     self_judging: bool
     company: str | None
@@ -68,6 +69,7 @@ class Gym:
             options["viewport"] = dict(zip(("width", "height"), size, strict=False))
         options.setdefault("lease", _LEASE_SECONDS)
         options["judge"] = options.get("judge") or os.environ.get("DESKGYM_JUDGE") or None
+        options["voice"] = options.get("voice") or os.environ.get("DESKGYM_VOICE") or None
         request = checked(NewEpisode, task=task, seed=seed, **options)
         info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
         return await Episode.open(self._shared, info, sight)

@@ -19,6 +19,9 @@ class Mode(StrEnum):
 
 
 ByMode = Annotated[Mode, Option(help="How the agent reaches the workplace: by its pages, or by its API.")]
+Voice = Annotated[
+    str | None, Option(envvar="DESKGYM_VOICE", help="openai:MODEL words simulated people's replies.")
+]
 Judge = Annotated[str | None, Option(envvar="DESKGYM_JUDGE", help="openai:MODEL, local or none.")]
 Policy = Annotated[str, Option(help="The release of the model under test, which calibrations belong to.")]
 

@@ -22,6 +22,7 @@ def start(
     seed: output.Seed = 0,
     mode: choices.ByMode = choices.Mode.browser,
     judge: choices.Judge = None,
+    voice: choices.Voice = None,
     as_json: output.AsJson = False,
 ) -> None:
     """Print an episode's prompt and URL. It expires after an hour without use."""
@@ -29,7 +30,7 @@ def start(
     from deskgym.client.api import checked
     from deskgym.spec.control import EpisodeInfo, NewEpisode
 
-    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge)
+    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge, voice=voice)
 
     async def begin() -> EpisodeInfo:
         async with lifetime.control(until="idle") as api:

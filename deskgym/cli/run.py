@@ -40,6 +40,7 @@ def run(
         str, Option(help="sparse, dense, or weights such as outcome=3,efficiency=1.")
     ] = "sparse",
     judge: choices.Judge = None,
+    voice: choices.Voice = None,
     policy: choices.Policy = "",
     self_judging: Annotated[
         bool, Option("--self-judging", help="Let the agent's model be its judge.")
@@ -70,7 +71,14 @@ def run(
     sight: Any = observe.value if observe else "both" if report else player.sight
     grading = Grading(choices.reward(reward), judge, policy, self_judging)
     settings = Settings(
-        concurrency, timeout, retries, sight, keep_traces=bool(report), mode=mode.value, grading=grading
+        concurrency,
+        timeout,
+        retries,
+        sight,
+        keep_traces=bool(report),
+        mode=mode.value,
+        voice=voice,
+        grading=grading,
     )
 
     async def play() -> "Results":

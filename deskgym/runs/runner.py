@@ -46,6 +46,7 @@ class Settings:
     sight: Sight = "tree"
     keep_traces: bool = False
     mode: Mode = "browser"
+    voice: str | None = None
     grading: Grading = field(default_factory=Grading)
 
 
@@ -88,6 +89,7 @@ class Runner:
                 checkpoint=results.checkpoint,
                 observe=self._settings.sight,
                 mode=self._settings.mode,
+                voice=self._settings.voice,
                 reward=self._settings.grading.reward,
                 judge=self._settings.grading.judge,
                 policy=self._settings.grading.policy,

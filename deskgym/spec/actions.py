@@ -142,6 +142,13 @@ class Wait(Document):
     minutes: int = Field(ge=1, le=MAX_WAIT_MINUTES)
 
 
+class Ask(Document):
+    """Ask the person who made the request a question, when it is unclear. They reply at once."""
+
+    type: Literal["ask"] = "ask"
+    text: str = Field(min_length=1, max_length=MAX_TEXT, pattern=r"^[^\x00]*$")
+
+
 class Call(Document):
     """Call one of the episode's tools. Tool mode only."""
 
@@ -159,13 +166,13 @@ class Finish(Document):
 
 
 _InBrowser = Click | Hover | Drag | Fill | Type | Select | Press | Scroll | Upload | Goto | Back
-_Actions = _InBrowser | Call | Wait | Finish
+_Actions = _InBrowser | Call | Wait | Ask | Finish
 Action = Annotated[_Actions, Field(discriminator="type")]
 
 ACTION_TYPES: dict[str, type[Document]] = {
     kind.model_fields["type"].default: kind for kind in get_args(_Actions)
 }
-_TOOL_MODE = ("call", "wait", "finish")
+_TOOL_MODE = ("call", "wait", "ask", "finish")
 _ADAPTER: TypeAdapter[Action] = TypeAdapter(Action)
 
 
@@ -194,5 +201,5 @@ class Observation(Document):
     url: str
     tree: str | None = None
     screenshot: bytes | None = Field(None, repr=False, description="A JPEG of the viewport.")
-    result: JsonValue = Field(None, description="What a call gave.")
+    result: JsonValue = Field(None, description="What a call gave, or the `reply` to an `ask`.")
     error: str | None = Field(None, description="Why the last action did nothing.")

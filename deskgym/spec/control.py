@@ -65,6 +65,9 @@ class NewEpisode(Document):
     judge: Label | None = Field(None, description="`openai:MODEL`, `local` or `none`. Else the server's own.")
     policy: Label = Field("", description="The release of the model under test. Else the run's.")
     self_judging: bool = Field(False, description="Let the model under test be its own judge.")
+    voice: Label | None = Field(
+        None, pattern=r"^openai:\S+$", description="`openai:MODEL` words simulated people's replies."
+    )
     company: Label | None = None
     skin: Label | None = None
     viewport: Viewport = Viewport()
@@ -139,6 +142,12 @@ class Waiting(Document):
 
 class Clock(Document):
     now: datetime
+
+
+class Reply(Document):
+    """`POST episodes/{id}/ask` takes an `ask` action, and gives what the requester says."""
+
+    reply: str
 
 
 class Progress(Document):

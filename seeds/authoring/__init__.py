@@ -22,6 +22,7 @@ from seeds.authoring.checks import (
 from seeds.authoring.family import STRAY, NearMiss, Task, family, finish
 from seeds.authoring.mail import MaySend, Sent, Withheld
 from seeds.authoring.meetings import Booked, Moved, Recurs
+from seeds.authoring.people import Learned, Once
 from seeds.authoring.workday import workday
 from seeds.authoring.world import World
 
@@ -38,12 +39,14 @@ __all__ = [
     "Deleted",
     "Each",
     "Happening",
+    "Learned",
     "MayChange",
     "MayCreate",
     "MayDelete",
     "MaySend",
     "Moved",
     "NearMiss",
+    "Once",
     "Recurs",
     "Sent",
     "State",

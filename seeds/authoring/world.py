@@ -13,6 +13,7 @@ from apps.inbox.models import Message
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.skins import SKINS
+from seeds.authoring.people import People
 from seeds.dice import dice, office_moment, pick
 from seeds.factories.inbox import MessageFactory, worded
 from seeds.policies import redraw
@@ -66,6 +67,10 @@ class World:
         return MessageFactory.create(
             sender=sender, to=to, says=worded(says.replace("{", "{{").replace("}", "}}"), {}), **details
         )
+
+    def people(self, persona: Staff) -> People:
+        """Let time pass in this task: others answer the persona, and the top bar has a Wait menu."""
+        return People(persona)
 
     def policy(self, slug: str, **fixed: Any) -> Any:
         """Redraw a policy's numbers and names. They are the result's attributes, beside its `page`."""

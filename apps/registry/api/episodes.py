@@ -1,13 +1,18 @@
 """Routes for one episode, from start to trace."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.http import Http404
 from rest_framework.request import Request
 
 from apps.registry import endings, lifecycle, traces
 from apps.registry.api.plumbing import route
 from apps.registry.models import Episode
+from apps.simulation import voicing
 from deskgym.spec import EpisodeInfo, Progress, Trace, Verdict
-from deskgym.spec.control import Aborting, Clock, Finishing, NewEpisode, NewStep, StepReceipt, Waiting
+from deskgym.spec.actions import Ask
+from deskgym.spec.control import Aborting, Clock, Finishing, NewEpisode, NewStep, Reply, StepReceipt, Waiting
 
 
 def find(id: str) -> Episode:
@@ -41,7 +46,26 @@ def record_step(body: NewStep, id: str) -> StepReceipt:
 @route("POST", Clock, Waiting)
 def wait(body: Waiting, id: str) -> Clock:
     """Move the simulated clock."""
-    return Clock(now=lifecycle.wait(find(id), body.minutes))
+    with _voiced(find(id)) as episode:
+        return Clock(now=lifecycle.wait(episode, body.minutes))
+
+
+@route("POST", Reply, Ask)
+def ask(body: Ask, id: str) -> Reply:
+    """Put a question to the requester. It is journalled, and takes no simulated time."""
+    with _voiced(find(id)) as episode:
+        return Reply(reply=lifecycle.ask(episode, body.text))
+
+
+@contextmanager
+def _voiced(episode: Episode) -> Iterator[Episode]:
+    """If the model that voices people fails meanwhile, the episode ends as errored."""
+    yield episode
+    with lifecycle.living(episode):
+        reason = voicing.outage()
+    if reason:
+        endings.abort(episode, reason)
+        raise lifecycle.HasEnded(reason)
 
 
 @route("GET", Progress)

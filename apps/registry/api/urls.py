@@ -17,6 +17,7 @@ urlpatterns = [
     path("episodes/<str:id>", episodes.show_episode),
     path("episodes/<str:id>/steps", episodes.record_step),
     path("episodes/<str:id>/wait", episodes.wait),
+    path("episodes/<str:id>/ask", episodes.ask),
     path("episodes/<str:id>/progress", episodes.progress),
     path("episodes/<str:id>/fork", episodes.fork),
     path("episodes/<str:id>/renew", episodes.renew),

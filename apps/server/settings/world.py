@@ -21,6 +21,7 @@ WORLD_APPS = [
     "apps.calendar",
     "apps.crm",
     "apps.administration",
+    "apps.simulation",
     "apps.episodes",
 ]
 INSTALLED_APPS = [

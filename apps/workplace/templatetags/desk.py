@@ -11,7 +11,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from apps.workplace import clock, formats, icons
+from apps.workplace.extensions import BarItem, registered
 from apps.workplace.navigation import APP_COOKIE, navigation
+from apps.workplace.panels import drawn
 from apps.workplace.skins import skin_of
 
 AVATAR_TONES = ("blue", "teal", "green", "amber", "orange", "pink", "purple", "indigo")
@@ -67,6 +69,7 @@ def shell(context: RequestContext) -> dict[str, Any]:
         "skin": skin_of(request),
         "now": clock.now(),
         "today": clock.today(),
+        "beside_clock": drawn(request, registered(BarItem)),
         "unread": staff.notifications.filter(read=False).count(),
         "navigation": navigation(staff, request.path, request.COOKIES.get(APP_COOKIE, "")),
     }

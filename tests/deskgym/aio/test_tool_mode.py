@@ -38,7 +38,7 @@ def test_a_bad_call_or_an_action_of_the_other_mode_is_an_error_and_a_step(gym, t
         actions = [{"type": "back"}, {"type": "call", "tool": "serch"}, {"type": "call", "tool": "../me"}]
         actions.append({"type": "call", "tool": "search", "arguments": {"text": "\ud800", "limit": 10**5000}})
         errors = [episode.step(action).observation.error for action in actions]
-        assert errors[0] == "There is no back in tool mode. Use call, wait, finish."
+        assert errors[0] == "There is no back in tool mode. Use call, wait, ask, finish."
         assert "Did you mean “search”?" in errors[1]
         assert all(errors)
         assert episode.verdict.status == "failed"

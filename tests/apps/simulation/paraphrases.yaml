@@ -1,0 +1,145 @@
+# Model-written ways to ask about each topic, which the phrases were fitted to.
+which:
+- Which deal do you mean?
+- There are three open deals with that account. Which should I update?
+- Did you mean the renewal or the expansion?
+- I found multiple matching opportunities, could you clarify?
+- Is it the pilot or the rollout you want moved?
+- What's the name of the deal you're talking about?
+- Could you be more specific about the record?
+- Two deals fit. Tell me the one to change.
+- Should I change the Analytics deal or the Support one?
+- Do you want all of their deals moved, or just one?
+- That account has a few deals open; what one did you have in mind?
+- Sorry, not sure what deal this is about.
+- Renewal or expansion?
+- Can you tell me the exact deal name?
+- I see three candidates. Which is it?
+availability:
+- When are you free on Tuesday?
+- What time suits you best?
+- Do you prefer mornings or afternoons?
+- Are there any times I should avoid?
+- Please send me your availability for that day.
+- Would 2 PM work for you?
+- When would you like to meet?
+- Is there a part of the day that's bad for you?
+- Could you do 10:30?
+- Any scheduling preferences I should know about?
+- What hours are good on Thursday?
+- Is the afternoon okay?
+- Let me know a time that fits your day.
+- When can we talk?
+- Do you have a preferred slot?
+headcount:
+- How many employees do you have now?
+- Could you confirm your current headcount?
+- What is the size of your workforce these days?
+- We're updating our records. How many people work at Alderwick?
+- Please let me know your latest staff numbers.
+- Roughly how big is the company now?
+- How many FTEs are on the books?
+- What's your total staff today?
+- I'd be grateful for an up-to-date employee count.
+- How many people does the firm have after the merger?
+- Could you share how many staff you have at present?
+- What's the new employee total?
+- How large is the organization after the expansion?
+- How many are you now, in total?
+- Please confirm the number of employees.
+attendance:
+- How many people will you bring?
+- Could you confirm the number of attendees from your side?
+- Who is coming to the workshop?
+- How many seats should I reserve for your team?
+- Please send your final numbers for the training.
+- What's the expected turnout from your office?
+- Let me know the size of your group.
+- I need a headcount for the session.
+- Will anyone from your team be joining, and if so how many?
+- Can you tell me the number of places you need?
+- How many of you should we expect?
+- Could you tell me who will attend?
+- What number should I put down for your team?
+- Please RSVP with your total.
+- How big a group are you bringing?
+purchase order:
+- Could you send the PO number?
+- We still need your purchase order to raise the invoice.
+- What P.O. should we quote?
+- Has procurement issued the order number yet?
+- Just a reminder about the PO#.
+- Please share the purchase-order reference.
+- Which reference should appear on our invoice?
+- I'm following up on the purchase order.
+- Do you have a PO for us?
+- Finance is waiting for your order ref.
+- We haven't received the PO yet. Could you send it today?
+- Is the purchase order ready?
+- May I have your order number?
+- Gentle nudge on the P.O. number.
+- What should we cite when we bill you?
+approval:
+- Can you approve 18% for Alderwick?
+- Alderwick asks for 18% off. Can we give it?
+- Are you OK with this?
+- I need your sign-off on a larger discount.
+- Do I have the go-ahead?
+- They want 18% off the list price. What do you think?
+- Please let me know whether to accept their request.
+- Would you authorise this?
+- Is 18% acceptable to you?
+- Requesting your approval for the price reduction below.
+- Could I get your approval for 17%?
+- Are we able to go to 17% for them?
+- Please advise if we can offer this.
+- Do you agree to the requested discount?
+- Is that something we can do?
+phone:
+- What's your new mobile number?
+- Which number can I reach you on?
+- Could you send me your cell?
+- What is the best number for you?
+- Do you have a direct line?
+- What number should I call?
+- Please send your mobile.
+address:
+- What is your new address?
+- Where should we ship the hardware?
+- Could you confirm the billing address?
+- Where is the new office?
+- Please send the street and postcode.
+- Where are you moving to?
+- What address should we use?
+budget:
+- What's your budget for this?
+- How much are you planning to spend?
+- Do you have a ballpark figure?
+- What have you set aside for the project?
+- How much can you invest this year?
+- What can you afford?
+- Is there a price ceiling?
+start date:
+- When would you like to start?
+- What's your target go-live?
+- Do you have a kick-off date in mind?
+- What is your timeline?
+- From what date do you need the service?
+- When do you want to begin?
+- How soon do you need it running?
+reason:
+- Why did you go with someone else?
+- May I ask what the reason was?
+- What made you decide against us?
+- I'd appreciate any feedback on our proposal.
+- Where did we fall short?
+- What was the deciding factor?
+- Could you tell me why?
+decision maker:
+- Who will sign the contract?
+- Who has the final say?
+- Who is the decision-maker on your side?
+- Whose signature do we need?
+- Who's in charge of this purchase?
+- Who signs off on your side?
+- Who makes the call on this?
