@@ -28,6 +28,8 @@ def read(path: Path) -> list[Label]:
         raise BadInput(f"{path} can't be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not in UTF-8. Save it as that, or as CSV UTF-8.") from None
+    if text.lstrip().startswith("[") and text.rstrip().endswith("]"):
+        raise BadInput(f"{path} is one JSON array. Write it as JSON Lines: one object on each line.")
     records = _json_lines(path, text) if text.lstrip().startswith("{") else _table(path, text)
     labels = [_label(f"{path}:{line}", record) for line, record in records]
     if not 0 < len(labels) <= MAX_LABELS:

@@ -1,5 +1,6 @@
 """iCalendar files, in and out."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
@@ -21,6 +22,8 @@ from apps.workplace.transactions import service, writing
 MAX_BYTES = 2**20
 MAX_EVENTS = 500
 _STATUS = {"pending": "NEEDS-ACTION", "yes": "ACCEPTED", "no": "DECLINED", "maybe": "TENTATIVE"}
+# Spaces before a folded line's continuation belong to its text.
+_PADDING = re.compile(rb"(?<![ \t])[ \t]++(?=\n(?![ \t])|\Z)")
 _FOLLOW_THE_START = {"BYMONTHDAY": "day", "BYMONTH": "month"}
 
 
@@ -51,7 +54,9 @@ def import_file(user: Staff, content: bytes) -> Imported:
     if len(content) > MAX_BYTES:
         raise ValidationError({"file": f"A calendar file can be {MAX_BYTES // 2**20} MB at most."})
     try:
-        calendars = icalendar.Calendar.from_ical(content, multiple=True)
+        calendars = icalendar.Calendar.from_ical(
+            _PADDING.sub(b"", b"\n".join(content.splitlines())), multiple=True
+        )
     except (ValueError, TypeError, IndexError):
         raise ValidationError({"file": "That is not an iCalendar (.ics) file."}) from None
     components = [component for calendar in calendars for component in calendar.walk("VEVENT")]

@@ -8,5 +8,13 @@ class CrmConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("apps.crm.objects")
-        for module in ("mail", "panels", "timeline", "service_mail", "service_panels", "selling.panels"):
+        for module in (
+            "mail",
+            "panels",
+            "timeline",
+            "service_mail",
+            "service_panels",
+            "selling.panels",
+            "views.merging",
+        ):
             import_module(f"apps.crm.{module}").plug_in()

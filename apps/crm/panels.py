@@ -1,6 +1,5 @@
 """What the CRM adds to the home page and to records' headers."""
 
-from decimal import Decimal
 from typing import Any
 
 from django.db.models import Count, Sum
@@ -10,18 +9,21 @@ from apps.crm.models.deals import CLOSED
 from apps.crm.objects.deals import DEALS
 from apps.crm.views.files import preview
 from apps.workplace import access, clock
-from apps.workplace.extensions import HomePanel, RecordAction, RecordPanel, register
+from apps.workplace.extensions import HomePanel, RecordAction, RecordPanel, Tab, register
+from apps.workplace.formats import IN_DOLLARS
 from apps.workplace.models import Record, Staff
 from apps.workplace.objects.cells import Reader
 from apps.workplace.objects.declaration import url_of
 from apps.workplace.objects.periods import span
 
-IN_DOLLARS = {"USD": Decimal(1), "EUR": Decimal("1.10"), "GBP": Decimal("1.25")}
 PREVIEWED = 6
 
 
 def plug_in() -> None:
+    apps = ("sales", "service", "finance", "marketing")
     register(
+        Tab("Reports", "/reports/", "chart-column", apps, order=80),
+        Tab("Dashboards", "/dashboards/", "layout-dashboard", apps, order=81),
         HomePanel("crm/pipeline.html", _pipeline, order=10),
         HomePanel("crm/closing.html", _closing, order=60),
         HomePanel("crm/todos.html", _todos, side=True, order=60),

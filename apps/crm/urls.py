@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from apps.crm.views import accounts, files, todos
+from apps.crm.merging import mergeable
+from apps.crm.views import accounts, files, merging, todos
 
 urlpatterns = [
     path("", include("apps.crm.service_urls")),
@@ -9,4 +10,6 @@ urlpatterns = [
     path("todos/<int:pk>/done/", todos.done),
     path("files/new/", files.new),
     path("files/<int:pk>/content/", files.content),
+    *(path(f"{kind.slug}/merge/", merging.compare, {"kind": kind}) for kind in mergeable()),
+    *(path(f"{kind.slug}/<int:pk>/merge/", merging.choose, {"kind": kind}) for kind in mergeable()),
 ]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.utils import timezone
 
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "JPY": "¥"}
+IN_DOLLARS = {"USD": Decimal(1), "EUR": Decimal("1.10"), "GBP": Decimal("1.25")}
 
 
 def day(value: date) -> str:

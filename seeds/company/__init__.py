@@ -10,9 +10,11 @@ from seeds.company import (
     campaigns,
     cases,
     customers,
+    duplicates,
     inbox,
     leads,
     policies,
+    reports,
     selling,
     staff,
 )
@@ -35,4 +37,6 @@ STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Quotes", selling.write_quotes),
     ("Billing", billing.bill_customers),
     ("Campaigns", campaigns.run_campaigns),
+    ("Duplicates", duplicates.enter_twice),
+    ("Reports", reports.build_reports),
 ]

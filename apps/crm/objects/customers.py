@@ -4,7 +4,7 @@ from django.db.models import Value
 from django.db.models.functions import Concat, Trim
 
 from apps.crm.models import Account, Contact
-from apps.workplace.objects.declaration import Computed, ListView, ObjectType, Related, Section
+from apps.workplace.objects.declaration import Alike, Computed, ListView, ObjectType, Related, Section
 
 ZONES = (
     "America/Los_Angeles", "America/Vancouver", "America/Denver", "America/Phoenix", "America/Chicago",
@@ -42,6 +42,7 @@ ACCOUNTS = ObjectType(
         ListView("prospects", "Prospects", ("type:is:prospect",)),
         ListView("key", "Gold and platinum", ("tier:in:gold|platinum",), sort="-tier"),
     ),
+    alike=(Alike("same name", ("name",)), Alike("same website", ("website",))),
     tones={"type": {"customer": "green", "prospect": "blue", "partner": "purple"}},
 )
 
@@ -66,6 +67,10 @@ CONTACTS = ObjectType(
         Related("reports_to", ("name", "title", "email"), title="Direct reports"),
     ),
     views=(ListView("opted-out", "Opted out", ("do_not_call:is:yes", "email_opt_out:is:yes"), match="any"),),
+    alike=(
+        Alike("same email", ("email",)),
+        Alike("same name and account", ("first_name", "last_name", "account")),
+    ),
     computed=(Computed("name", Trim(Concat("first_name", Value(" "), "last_name"))),),
     choices={"zone": {zone: zone for zone in ZONES}},
 )

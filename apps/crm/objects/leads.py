@@ -4,9 +4,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from apps.crm import routing
-from apps.crm.models import Lead
+from apps.crm.models import Contact, Lead
 from apps.crm.objects.customers import CONTACTS
-from apps.workplace.objects.declaration import ListView, ObjectType, Path, Requires, Save, Section
+from apps.workplace.objects.declaration import Alike, ListView, ObjectType, Path, Requires, Save, Section
 
 OPEN = "status:out:converted|unqualified"
 ASSIGNMENT = Section("Assigned to", ("owner", "queue"), fixed=True)
@@ -56,6 +56,11 @@ LEADS = ObjectType(
         dialogs={Lead.Status.CONVERTED: "convert/"},
     ),
     requires=(Requires("unqualified_reason", when="status", values=(Lead.Status.UNQUALIFIED,)),),
+    alike=(
+        Alike("same email", ("email",)),
+        Alike("same name and company", ("first_name", "last_name", "company")),
+        Alike("same email", ("email",), among=Contact),
+    ),
     computed=CONTACTS.computed,
     hints=HINTS,
     tones={

@@ -52,7 +52,7 @@ def list_records(
 ) -> Result:
     """Search, filter, sort and total the records of one object."""
     kind = object_named(user, object)
-    listing = _listing(user, kind, query)
+    listing = listing_of(user, kind, query)
     matches = listing.matches()
     records, about = paged(matches, offset, limit)
     if sum_of or group_by:
@@ -67,7 +67,7 @@ def export_records(user: Staff, object: ObjectName, **query: Unpack[Query]) -> R
     kind = object_named(user, object)
     if kind.part_of:
         raise ValidationError(f"{kind.plural.capitalize()} can't be exported.")
-    listing = _listing(user, kind, query)
+    listing = listing_of(user, kind, query)
     records, columns = list(listing.matches()), [each.name for each in listing.columns]
     return {"total": len(records), "csv": bulk.export_records(user, kind, records, columns=columns)}
 
@@ -84,7 +84,7 @@ def list_deleted(user: Staff, object: ObjectName, limit: Limit = PAGE, offset: O
     return about | {"records": written(user, kind, records, columns)}
 
 
-def _listing(user: Staff, kind: ObjectType, query: Query) -> Listing:
+def listing_of(user: Staff, kind: ObjectType, query: Query) -> Listing:
     """A page drops what it can't read from its URL. Here each such thing is an error."""
     views = {view.key: view for view in views_of(user, kind)}
     view = choose("view", query.get("view") or "all", views)

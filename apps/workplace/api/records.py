@@ -10,19 +10,20 @@ from apps.workplace.api.overview import reference
 from apps.workplace.api.tools import Result, tool
 from apps.workplace.api.values import ObjectName, Values, object_named, read_values, shown, written
 from apps.workplace.models import Record, Row, Staff
-from apps.workplace.objects import services
+from apps.workplace.objects import duplicates, services
 from apps.workplace.objects.cells import Reader, prepared
-from apps.workplace.objects.declaration import ObjectType
+from apps.workplace.objects.declaration import ObjectType, declared
 from apps.workplace.objects.related import MAX_PARTS, PREVIEWED, relations
 from apps.workplace.timeline import timeline
 from apps.workplace.views.records import history
 
 MAX_HISTORY = 100
 
+Anyway = Annotated[bool, "Save even if it looks like a duplicate."]
 Extras = Annotated[
-    list[Literal["related", "timeline", "history"]] | None,
+    list[Literal["related", "timeline", "history", "duplicates"]] | None,
     "related: the rows that link to it. timeline: its calls, to-dos, notes, mail and meetings. "
-    "history: who changed what.",
+    "history: who changed what. duplicates: the records that look like it.",
 ]
 
 
@@ -45,19 +46,26 @@ def get_record(user: Staff, object: ObjectName, id: int, include: Extras = None)
             {"at": change.at, "by": change.by, "what": label, "old": change.old, "new": change.new}
             for label, change in (history(user, kind, record)[:MAX_HISTORY] if kind.owned else [])
         ]
+    if "duplicates" in wanted:
+        result["duplicates"] = [
+            {"object": declared(each.record).slug, "record": each.record, "reason": each.reason}
+            for each in duplicates.matches(user, record)
+        ]
     return result
 
 
 @tool("POST", "records/{object}")
-def create_record(user: Staff, object: ObjectName, values: Values) -> Result:
+def create_record(user: Staff, object: ObjectName, values: Values, allow_duplicate: Anyway = False) -> Result:
     """Create a record, such as a contact, a to-do, a note or a logged call. You own it unless you say
     otherwise."""
     kind = _writable(user, object, "create")
-    return shown(user, services.create_record(user, kind.model, **read_values(user, kind, values)))
+    return _save(user, kind, None, read_values(user, kind, values), allow_duplicate)
 
 
 @tool("PATCH", "records/{object}/{id}")
-def update_record(user: Staff, object: ObjectName, id: int, values: Values) -> Result:
+def update_record(
+    user: Staff, object: ObjectName, id: int, values: Values, allow_duplicate: Anyway = False
+) -> Result:
     """Change the given fields of a record, and leave the others."""
     kind = _writable(user, object, "edit")
     record = access.fetch(user, kind.model, id, "edit")
@@ -67,7 +75,7 @@ def update_record(user: Staff, object: ObjectName, id: int, values: Values) -> R
     for each in attributes:
         if reader.hidden(record, each) and not access.may(user, "read", getattr(record, each.name)):
             raise access.Denied(f"You can't see the present {each.label.lower()}, so you can't replace it.")
-    return shown(user, services.update_record(user, record, **changes))
+    return _save(user, kind, record, changes, allow_duplicate)
 
 
 @tool("DELETE", "records/{object}/{id}")
@@ -87,6 +95,16 @@ def restore_record(user: Staff, object: ObjectName, id: int) -> Result:
         raise Http404(f"The bin has no such {kind.singular}.")
     services.restore_record(user, record)
     return shown(user, record)
+
+
+def _save(user: Staff, kind: ObjectType, record: Row | None, values: dict[str, Any], anyway: bool) -> Result:
+    try:
+        return shown(
+            user, duplicates.save_checked(user, kind, record, values, accepted=None if anyway else ())
+        )
+    except duplicates.Duplicate as warning:
+        ids = ", ".join(str(each.record.pk) for each in warning.matches)
+        raise ValidationError(f"{warning.message} Ids: {ids}. To save anyway, set allow_duplicate.") from None
 
 
 def _writable(user: Staff, name: str, verb: access.Verb) -> ObjectType:

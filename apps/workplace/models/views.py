@@ -16,23 +16,19 @@ def _shared_with(user: Staff) -> models.Q:
     )
 
 
-class SavedView(Row):
+class Shared(Row):
+    """Something that its owner names, and keeps private or shows to others."""
+
     class Audience(models.TextChoices):
         ME = "me", "Only me"
         ROLE = "role", "Everyone in my role"
         EVERYONE = "everyone"
 
     owner = models.ForeignKey(Staff, models.CASCADE, related_name="+")
-    model = models.CharField(max_length=60)
     name = models.CharField(max_length=80)
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.ME)
-    filters = models.JSONField(default=list, blank=True, help_text="Sorted, each as field:operator:value.")
-    match = models.CharField(max_length=3, default="all")
-    scope = models.CharField(max_length=4, default="all")
-    columns = models.JSONField(default=list, blank=True)
-    sort = models.CharField(max_length=60, blank=True)
 
-    nature = Nature(own=("owner",), free=("columns", "sort"))
+    nature = Nature(own=("owner",), harmless={"audience": ("me",)})
     rights = Rights(
         create=EVERYONE,
         edit=EVERYONE,
@@ -43,11 +39,30 @@ class SavedView(Row):
     )
 
     class Meta:
-        ordering = ["name", "id"]
-        verbose_name = "view"
+        abstract = True
 
     def __str__(self) -> str:
         return self.name
+
+
+class SavedList(Shared):
+    model = models.CharField(max_length=60)
+    filters = models.JSONField(default=list, blank=True, help_text="Sorted, each as field:operator:value.")
+    match = models.CharField(max_length=3, default="all")
+    scope = models.CharField(max_length=4, default="all")
+    columns = models.JSONField(default=list, blank=True)
+    sort = models.CharField(max_length=60, blank=True)
+
+    nature = Nature(free=("columns", "sort"))
+
+    class Meta:
+        abstract = True
+
+
+class SavedView(SavedList):
+    class Meta:
+        ordering = ["name", "id"]
+        verbose_name = "view"
 
 
 class PinnedView(Row):

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -48,18 +48,25 @@ def export_records(
     names = [each.name for each in attributes]
     Export.objects.create(staff=user, model=kind.model._meta.label, record_ids=sorted(keys), columns=names)
 
-    reader, sheet = Reader(user, kind, records, attributes), io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(each.label for each in attributes)
-    writer.writerows([_exported(reader, record, each) for each in attributes] for record in records)
+    reader = Reader(user, kind, records, attributes)
+    lines = ([_exported(reader, record, each) for each in attributes] for record in records)
+    return as_csv([[each.label for each in attributes], *lines])
+
+
+def as_csv(lines: Iterable[Iterable[str]]) -> str:
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(lines)
     return sheet.getvalue()
 
 
 def _exported(reader: Reader, record: Row, attribute: Attribute) -> str:
     if attribute.numeric or attribute.kind in ("date", "moment"):
         return plain(getattr(record, attribute.name))
-    text = reader.text(record, attribute)
-    # A spreadsheet would run such a cell as a formula.
+    return inert(reader.text(record, attribute))
+
+
+def inert(text: str) -> str:
+    """A cell that a spreadsheet won't run as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
 
 
@@ -74,11 +81,11 @@ def _each(records: Sequence[Row], act: Callable[[Any], object]) -> None:
         try:
             act(record)
         except ValidationError as error:
-            raise ValidationError(f"Nothing was changed. {record}: {_in_words(record, error)}") from None
+            raise ValidationError(f"Nothing was changed. {record}: {in_words(type(record), error)}") from None
 
 
-def _in_words(record: Row, error: ValidationError) -> str:
-    labels = {each.name: str(each.verbose_name).capitalize() for each in record._meta.fields}
+def in_words(model: type[Row], error: ValidationError) -> str:
+    labels = {each.name: str(each.verbose_name).capitalize() for each in model._meta.fields}
     named = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
     return " ".join(
         (f"{labels[name]}: " if name in labels else "") + " ".join(texts) for name, texts in named.items()

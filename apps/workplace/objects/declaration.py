@@ -86,6 +86,16 @@ class Depends:
 
 
 @dataclass(frozen=True)
+class Alike:
+    """Records may be duplicates when these fields are filled and agree. Texts must be `searchable`."""
+
+    reason: str
+    fields: tuple[str, ...]
+    among: type[Row] | None = None
+    """Another object with the same fields, to look in instead."""
+
+
+@dataclass(frozen=True)
 class Computed:
     """A property of the model, with the database expression that gives the same value."""
 
@@ -126,6 +136,7 @@ class ObjectType:
     path: Path | None = None
     requires: tuple[Requires, ...] = ()
     depends: tuple[Depends, ...] = ()
+    alike: tuple[Alike, ...] = ()
     computed: tuple[Computed, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
     hints: Mapping[str, str] = field(default_factory=dict)
@@ -218,6 +229,9 @@ class ObjectType:
             return False
         return access.may(user, verb, record or self.model)
 
+    def importable(self, user: Staff) -> bool:
+        return self.owned and not self.own_form and (self.offers(user, "create") or self.offers(user, "edit"))
+
     def lock_on(self, record: Row) -> str:
         if self.part_of:
             parent = getattr(record, self.part_of)
@@ -233,6 +247,10 @@ SETTINGS: dict[type[Row], ObjectType] = {}
 def declared(subject: Row | type[Row]) -> ObjectType:
     model = subject if isinstance(subject, type) else type(subject)
     return SETTINGS.get(model) or OBJECTS[model]
+
+
+def labelled(label: str) -> ObjectType:
+    return next(kind for kind in OBJECTS.values() if kind.model._meta.label == label)
 
 
 def url_of(record: Row) -> str:

@@ -11,6 +11,7 @@ from apps.workplace import access, fields
 from apps.workplace.models import Row, Staff
 from apps.workplace.objects.attributes import Attribute, plain
 from apps.workplace.objects.declaration import OBJECTS, ObjectType
+from apps.workplace.objects.duplicates import Duplicate, Match, save_checked
 from apps.workplace.skins import Skin
 
 NONE = ("", "None")
@@ -65,7 +66,7 @@ def read_seen(text: str) -> dict[str, str]:
 
 
 class RecordForm(fields.Form):
-    """Only reads what was typed: the services do the checking."""
+    """Reads what was typed. The services do the checking."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -81,7 +82,8 @@ class RecordForm(fields.Form):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.kind, self.skin = kind, skin
+        self.user, self.kind, self.skin, self.record = user, kind, skin, record
+        self.duplicates: list[Match] = []
         self.attributes = [each for each in kind.settable(user, only) if _open_to(user, kind, record, each)]
         frozen = kind.frozen(record) if record else {}
         for each in self.attributes:
@@ -135,6 +137,20 @@ class RecordForm(fields.Form):
             # Text left as it was is no change, even where cleaning would tidy it.
             if name not in seen or seen[name] not in (plain(self.cleaned_data[name]), self[name].data)
         }
+
+    @property
+    def accepting(self) -> str:
+        """The name of the inputs that carry the duplicates that the user has been warned of."""
+        return self.add_prefix("accepted")
+
+    def save(self, values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> Row | None:
+        """None means that nothing was saved, because there are `duplicates` to warn of."""
+        accepted = fields.whole_numbers(str(self.data.get(self.accepting, "")).split())
+        try:
+            return save_checked(self.user, self.kind, self.record, values, seen=seen, accepted=accepted)
+        except Duplicate as warning:
+            self.duplicates = warning.matches
+            return None
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         found = [

@@ -45,6 +45,7 @@ class Listing:
     def __init__(self, user: Staff, kind: ObjectType, params: QueryDict) -> None:
         access.require(user, "read", kind.model)
         self.user, self.kind, self.params = user, kind, params
+        self.address = kind.url
         self.views = views_of(user, kind)
         pin = PinnedView.objects.filter(owner=user, model=kind.model._meta.label).first()
         self.pinned = pin.view if pin else ""
@@ -73,13 +74,23 @@ class Listing:
 
     def url(self, **changes: Any) -> str:
         """This list's address with some parameters changed, on its first page. None removes one."""
-        return f"{self.kind.url}?{self.query(**changes)}"
+        return f"{self.address}?{self.query(**changes)}"
 
     def query(self, **changes: Any) -> str:
         params = self.params.copy()
         for name, value in {"view": self.view.key, "page": None, **changes}.items():
             params.setlist(name, [] if value is None else value if isinstance(value, list) else [value])
         return params.urlencode(safe=":,")
+
+    def saved_as(self) -> dict[str, Any]:
+        """The fields of a saved view or report that shows this."""
+        return {
+            "filters": sorted(map(str, self.conditions)),
+            "match": self.match if self.conditions[1:] else "all",
+            "scope": self.scope,
+            "columns": [each.name for each in self.columns],
+            "sort": self.sort,
+        }
 
     def matches(self) -> QuerySet[Row]:
         rows = prepared(self.kind, access.visible(self.user, self.kind.model), self.columns)

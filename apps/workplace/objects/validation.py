@@ -46,12 +46,12 @@ def _flaw(record: Row, attribute: Attribute) -> str:
         return "This can't be negative."
     if attribute.kind == "percent" and value > 100:
         return "This can't be more than 100%."
-    if attribute.kind == "link" and attribute.target is type(record) and _loops(record, attribute.name):
+    if attribute.kind == "link" and attribute.target is type(record) and loops(record, attribute.name):
         return f"That would put {record} under itself."
     return ""
 
 
-def _loops(record: Row, link: str) -> bool:
+def loops(record: Row, link: str) -> bool:
     seen, above = {record.pk}, getattr(record, link)
     while above is not None and above.pk not in seen:
         seen.add(above.pk)

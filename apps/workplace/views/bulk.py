@@ -102,8 +102,9 @@ def download(
 ) -> HttpResponse:
     amount = skin_of(request).words(counted(len(records), kind.singular, kind.plural))
     sheet = bulk.export_records(request.staff, kind, records, columns=[each.name for each in columns])
-    headers = {"Content-Disposition": f'attachment; filename="{kind.slug}-{clock.today()}.csv"'}
-    response = HttpResponse(
-        sheet.encode("utf-8-sig"), content_type="text/csv; charset=utf-8", headers=headers
-    )
-    return toast(response, f"Exported {amount}.")
+    return toast(attachment(kind.slug, sheet), f"Exported {amount}.")
+
+
+def attachment(name: str, sheet: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}-{clock.today()}.csv"'}
+    return HttpResponse(sheet.encode("utf-8-sig"), content_type="text/csv; charset=utf-8", headers=headers)

@@ -15,7 +15,7 @@ from apps.workplace.objects.attributes import plain
 from apps.workplace.objects.cells import Reader
 from apps.workplace.objects.declaration import ObjectType, url_of
 from apps.workplace.objects.forms import RecordForm, read_seen
-from apps.workplace.objects.services import Conflict, create_record, update_record
+from apps.workplace.objects.services import Conflict, update_record
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import go, refresh, refusing, sent, show_form, toast
 from apps.workplace.skins import skin_of
@@ -47,8 +47,8 @@ def new(request: DeskRequest, kind: ObjectType) -> HttpResponse:
     form = RecordForm(user, skin, kind, data=sent(request), initial=_prefilled(request, kind))
     if form.is_valid():
         with form.catching():
-            record = create_record(user, kind.model, **form.changes())
-            return saved(request, kind, record, "created", stay="stay" in request.GET)
+            if record := form.save(form.changes()):
+                return saved(request, kind, record, "created", stay="stay" in request.GET)
     title = skin.words(kind.new_title or f"New {kind.singular}")
     return show_form(
         request, "records/form.html", {"form": form, "title": title, "action": request.get_full_path()}
@@ -67,10 +67,11 @@ def edit(request: DeskRequest, kind: ObjectType, pk: int) -> HttpResponse:
             if request.POST.get("keep") == "theirs":
                 changes = {name: value for name, value in changes.items() if name not in theirs}
             try:
-                record = update_record(user, record, seen=form.cleaned_data["seen"] | theirs, **changes)
+                stored = form.save(changes, seen=form.cleaned_data["seen"] | theirs)
             except Conflict as conflict:
                 return _conflict(request, kind, record, [*theirs, *conflict.names], changes)
-            return saved(request, kind, record, "saved", stay=True)
+            if stored:
+                return saved(request, kind, stored, "saved", stay=True)
     if (focus := request.GET.get("in_place")) in form.fields:
         form.fields[focus].widget.attrs["autofocus"] = True
     context = {"form": form, "title": f"Edit {record}", "action": request.get_full_path(), "record": record}

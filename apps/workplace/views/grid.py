@@ -12,7 +12,6 @@ from apps.workplace.objects.cells import Reader
 from apps.workplace.objects.declaration import ObjectType
 from apps.workplace.objects.forms import RecordForm
 from apps.workplace.objects.listing import Listing
-from apps.workplace.objects.services import update_record
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import counted, refresh, sent, show_form, toast
 from apps.workplace.skins import skin_of
@@ -54,10 +53,11 @@ def save(request: DeskRequest, kind: ObjectType) -> HttpResponse:
                 if form.is_valid() and (changes := form.changes()):
                     changed += 1
                     with form.catching():
-                        update_record(user, each["record"], seen=form.cleaned_data["seen"], **changes)
-            if any(each["form"].errors for each in rows):
+                        form.save(changes, seen=form.cleaned_data["seen"])
+            if any(each["form"].errors or each["form"].duplicates for each in rows):
                 raise _RowsFailed
     except _RowsFailed:
         failed = show_form(request, "lists/rows.html", {"rows": rows})
-        return toast(failed, "Nothing was saved. Check the marked rows.", error=True)
+        anyway = " To keep a duplicate, save again." * any(each["form"].duplicates for each in rows)
+        return toast(failed, f"Nothing was saved. Check the marked rows.{anyway}", error=True)
     return toast(refresh(request), f"{counted(changed, 'row')} saved.")

@@ -42,7 +42,7 @@ def index(request: DeskRequest, kind: ObjectType) -> HttpResponse:
             (each, each.name if each.key.isdigit() else skin.words(each.name)) for each in listing.views
         ],
         "own_view": bool(saved and access.among(user, "edit", SavedView, saved)),
-        "chips": _chips(request, listing),
+        "chips": chips(request, listing),
         "kept": [
             (name, value)
             for name, values in request.GET.lists()
@@ -50,6 +50,10 @@ def index(request: DeskRequest, kind: ObjectType) -> HttpResponse:
             for value in values
         ],
         "may": {verb: kind.offers(user, verb) for verb in access.WRITES},
+        "reported": listing.query(
+            f=[*map(str, listing.conditions)], match=listing.match, scope=listing.scope
+        ),
+        "importable": kind.importable(user),
         "layouts": {"table": listing.url(**{"as": None}), "kanban": listing.url(**{"as": "kanban"})},
         **(_board(listing, board) if board else _table(request, listing)),
     }
@@ -57,17 +61,17 @@ def index(request: DeskRequest, kind: ObjectType) -> HttpResponse:
     return render(request, "lists/board.html" if board else "lists/table.html", context)
 
 
-def _chips(request: DeskRequest, listing: Listing) -> list[tuple[str, str]]:
+def chips(request: DeskRequest, listing: Listing) -> list[tuple[str, str]]:
     """Each active filter, with the address of the list without it."""
-    chips = [] if listing.scope == "all" else [(SCOPES[listing.scope], listing.url(scope="all"))]
+    found = [] if listing.scope == "all" else [(SCOPES[listing.scope], listing.url(scope="all"))]
     for each in listing.conditions:
         rest = [str(other) for other in listing.conditions if other is not each]
-        chips.append(
+        found.append(
             (f"{skin_of(request).words(each.attribute.label)} {each.predicate}", listing.url(f=rest or ""))
         )
     if listing.step:
-        chips.append((f"Column: {listing.step.attribute.write(listing.step.value)}", listing.url(step=None)))
-    return chips + [(f"Search: {listing.text}", listing.url(q=None))] * bool(listing.text)
+        found.append((f"Column: {listing.step.attribute.write(listing.step.value)}", listing.url(step=None)))
+    return found + [(f"Search: {listing.text}", listing.url(q=None))] * bool(listing.text)
 
 
 def _editable(listing: Listing, records: list[Any]) -> set[int]:

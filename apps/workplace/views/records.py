@@ -20,7 +20,7 @@ from apps.workplace.skins import skin_of
 from apps.workplace.timeline import timeline
 from apps.workplace.views.lists import PAGE_SIZE
 
-EVENTS = ("created", "deleted", "restored")
+EVENTS = ("created", "deleted", "restored", "merged")
 
 
 @require_safe

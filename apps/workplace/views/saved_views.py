@@ -32,17 +32,7 @@ def save(request: DeskRequest, kind: ObjectType, pk: int | None = None) -> HttpR
     form = ViewForm(sent(request), initial=initial)
     if form.is_valid():
         with form.catching():
-            view = save_view(
-                request.staff,
-                kind,
-                view,
-                **form.cleaned_data,
-                filters=sorted(map(str, listing.conditions)),
-                match=listing.match if listing.conditions[1:] else "all",
-                scope=listing.scope,
-                columns=[each.name for each in listing.columns],
-                sort=listing.sort,
-            )
+            view = save_view(request.staff, kind, view, **form.cleaned_data, **listing.saved_as())
             return toast(go(request, f"{kind.url}?view={view.pk}"), f"View “{view}” was saved.")
     return show_form(request, "lists/save_view.html", {"form": form, "view": view})
 

@@ -74,8 +74,8 @@ def _drafted(listing: Listing, sent: QueryDict) -> list[Condition]:
     return conditions
 
 
-def filters(request: DeskRequest, kind: ObjectType) -> HttpResponse:
-    listing, skin, sent = Listing(request.staff, kind, request.GET), skin_of(request), request.POST
+def filters(request: DeskRequest, kind: ObjectType, listed: type[Listing] = Listing) -> HttpResponse:
+    listing, skin, sent = listed(request.staff, kind, request.GET), skin_of(request), request.POST
     conditions = _drafted(listing, sent) if sent else listing.conditions
     step = sent.get("step", "")
     if sent and not step:
@@ -95,8 +95,8 @@ def filters(request: DeskRequest, kind: ObjectType) -> HttpResponse:
     return render(request, "lists/filters.html", {"kind": kind, "form": form, "most": MAX_CONDITIONS})
 
 
-def columns(request: DeskRequest, kind: ObjectType) -> HttpResponse:
-    listing, sent = Listing(request.staff, kind, request.GET), request.POST
+def columns(request: DeskRequest, kind: ObjectType, listed: type[Listing] = Listing) -> HttpResponse:
+    listing, sent = listed(request.staff, kind, request.GET), request.POST
     wanted = kind.shown(request.staff, sent.getlist("columns")) if sent else listing.columns
     names = [each.name for each in wanted if each is not kind.title]
     verb, _, name = sent.get("step", "").partition(" ")

@@ -58,3 +58,9 @@ def test_each_event_that_cannot_be_imported_is_reported_and_the_rest_come_in(cas
 def test_a_bad_file_names_its_cause(cast, content, cause):
     with pytest.raises(ValidationError, match=cause):
         ics.import_file(cast.ravi, content)
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"  \r\n"])
+def test_line_endings_and_spaces_after_a_line_do_not_matter(cast, ending):
+    content = ending.join(file("SUMMARY:Paris\nDTSTART:20260421T090000").splitlines())
+    assert [each.title for each in ics.import_file(cast.ravi, content).events] == ["Paris"]

@@ -1,0 +1,1 @@
+"""Importing CSV files into any declared object."""

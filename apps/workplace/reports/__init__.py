@@ -1,0 +1,1 @@
+"""Reports and dashboards over any declared object."""
