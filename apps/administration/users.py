@@ -9,7 +9,23 @@ from django.db.models import Q, QuerySet
 
 from apps.administration.pages import require_admin
 from apps.administration.queues import set_members
-from apps.crm.models import Account, Approval, Campaign, Contact, Contract, Deal, Invoice, Quote, Todo
+from apps.crm.models import (
+    Account,
+    Approval,
+    Call,
+    Campaign,
+    Contact,
+    Contract,
+    Deal,
+    File,
+    Invoice,
+    Note,
+    PriceBook,
+    Product,
+    Quote,
+    Refund,
+    Todo,
+)
 from apps.crm.models.deals import CLOSED
 from apps.crm.routing import HOLDS, can_work
 from apps.crm.selling import approvals
@@ -34,7 +50,10 @@ IN_HAND: dict[Any, Q] = {
     Campaign: Q(status__in=(Campaign.Status.PLANNED, Campaign.Status.IN_PROGRESS)),
     Todo: Q(status=Todo.Status.OPEN),
 }
-"""What a leaver hands over. Finished work stays to its owner's credit, and so do calls, notes and files."""
+"""What a leaver hands over. Finished work stays to its owner's credit."""
+
+KEPT = (Call, Note, File, Refund, Product, PriceBook)
+"""What never changes hands: a record of what happened, or what a whole role looks after."""
 
 
 @service

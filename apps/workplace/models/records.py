@@ -59,6 +59,8 @@ class FieldChange(Row):
     field = models.CharField(max_length=60)
     old = models.TextField(blank=True)
     new = models.TextField(blank=True)
+    old_link = models.BigIntegerField(null=True, help_text="For a link: the record that `old` names.")
+    new_link = models.BigIntegerField(null=True, help_text="For a link: the record that `new` names.")
     by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+", db_index=False)
     at = models.DateTimeField(default=clock.now)
     position = models.PositiveIntegerField(default=0, help_text="Orders changes made at one moment.")

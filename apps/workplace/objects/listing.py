@@ -118,7 +118,10 @@ class Listing:
         attribute = self.kind.attributes[self.sort.removeprefix("-")]
         keys: list[Any] = [F(attribute.lookup)]
         if attribute.kind == "link":
-            keys = [F(f"{attribute.name}__{name}") for name in attribute.target._meta.ordering or ["id"]]
+            # A link that the user can't open sorts as an empty one: its place would spell out its name.
+            readable = Q((f"{attribute.name}__in", access.visible(self.user, attribute.target)))
+            names = attribute.target._meta.ordering or ["id"]
+            keys = [Case(When(readable, then=F(f"{attribute.name}__{name}"))) for name in names]
         elif attribute.kind == "choice":
             keys = [
                 Case(*(When(Q((attribute.name, key)), then=at) for at, key in enumerate(attribute.choices)))

@@ -145,8 +145,13 @@ def _save(kind: ObjectType, save: Save) -> None:
         for each in tracked
         if plain(before[each.name]) != plain(getattr(record, each.name))
     ]
+    links = {
+        each.name: (getattr(before[each.name], "pk", None), getattr(record, each.field.attname))
+        for each in tracked
+        if each.kind == "link"
+    }
     if not kind.part_of:
-        log(user, record, [("created", "", "")] if save.verb == "create" else changes)
+        log(user, record, [("created", "", "")] if save.verb == "create" else changes, links)
     if kind.owned and record.owner not in (user, None) and (save.verb == "create" or "owner" in save.old):
         notify(record.owner, f"{user} assigned {record} to you.", kind.url_of(record))
     if kind.mentions in save.old:
@@ -166,8 +171,18 @@ def _follow(kind: ObjectType, save: Save) -> None:
         kind.after_change(save)
 
 
-def log(user: Staff | None, record: Row, changes: Iterable[tuple[str, str, str]]) -> None:
-    """Add lines of field, old value and new value to a row's history. With no user, Desk itself acted."""
+def log(
+    user: Staff | None,
+    record: Row,
+    changes: Iterable[tuple[str, str, str]],
+    links: Mapping[str, tuple[int | None, int | None]] | None = None,
+) -> None:
+    """Add lines of field, old value and new value to a row's history. With no user, Desk itself acted.
+
+    `links` has the old and new key of each link. Without them, the history shows its names to nobody.
+    """
     about = {"model": record._meta.label, "record_id": record.pk}
     for position, (name, old, new) in enumerate(changes, FieldChange.objects.filter(**about).count()):
-        FieldChange.objects.create(**about, field=name, old=old, new=new, by=user, position=position)
+        old_link, new_link = (links or {}).get(name, (None, None))
+        values = {"old": old, "new": new, "old_link": old_link, "new_link": new_link}
+        FieldChange.objects.create(**about, **values, field=name, by=user, position=position)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from apps.workplace import access
 from apps.workplace.extensions import Composer, RecordAction, RecordButton, RecordPanel, registered
 from apps.workplace.models import FieldChange, Staff
-from apps.workplace.objects.cells import Reader
+from apps.workplace.objects.cells import UNAVAILABLE, Reader
 from apps.workplace.objects.declaration import STAMPS, ObjectType, Path, Section
 from apps.workplace.objects.related import related_lists, relations
 from apps.workplace.panels import drawn
@@ -99,9 +99,22 @@ def history(user: Staff, kind: ObjectType, record: Any) -> list[tuple[str, Field
     }
     changes = FieldChange.objects.filter(model=record._meta.label, record_id=record.pk, field__in=labels)
     lines = [(labels[change.field], change) for change in changes.select_related("by")]
+    _hide_closed_links(user, kind, [change for _, change in lines])
     if not any(change.field == "created" for _, change in lines):
         # A record that came with the company has its stamps, but no line for its creation.
         lines.append(
             (labels["created"], FieldChange(at=record.created_at, by=record.created_by or record.owner))
         )
     return lines
+
+
+def _hide_closed_links(user: Staff, kind: ObjectType, changes: list[FieldChange]) -> None:
+    for link in (each for each in kind.attributes.values() if each.kind == "link"):
+        if lines := [change for change in changes if change.field == link.name]:
+            keys = {key for change in lines for key in (change.old_link, change.new_link)}
+            # A record in the bin keeps its name here for those who could open it.
+            rows = access.permitted(user, "read", link.target._base_manager.filter(pk__in=keys))
+            readable = set(rows.values_list("pk", flat=True))
+            for change in lines:
+                change.old = change.old if change.old_link in readable else change.old and UNAVAILABLE
+                change.new = change.new if change.new_link in readable else change.new and UNAVAILABLE
