@@ -11,9 +11,12 @@ class Caller:
         self.staff = staff
         self.client = Client(headers={"Authorization": f"Bearer {desk.ticket}"})
 
-    def request(self, method, path, body=None):
+    def signed_in(self):
         Header.objects.update(persona=self.staff.pk, mode="tools")
-        send = getattr(self.client, method.lower())
+        return self.client
+
+    def request(self, method, path, body=None):
+        send = getattr(self.signed_in(), method.lower())
         return send(path) if body is None else send(path, body, content_type="application/json")
 
     def __call__(self, tool, /, **arguments):

@@ -1,11 +1,13 @@
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
 
 from apps.administration import users
-from apps.crm.models import Approval, Deal
+from apps.crm.models import Approval, Contract, Deal, Quote
 from apps.workplace import access
-from apps.workplace.models import Staff
+from apps.workplace.models import Record, Staff
 from seeds.company import selling
+from seeds.factories.billing import ContractFactory
 from seeds.factories.crm import AccountFactory, DealFactory
 from seeds.factories.quotes import QuoteFactory
 from seeds.factories.workplace import StaffFactory
@@ -74,3 +76,17 @@ def test_a_leavers_waiting_approvals_go_only_to_someone_who_can_decide_them(cast
         users.deactivate(cast.ada, cast.mona, successor=cast.petra)
     users.deactivate(cast.ada, cast.mona, successor=(manager := StaffFactory(role="sales_manager")))
     assert Approval.objects.get(pk=waiting.pk).owner == manager
+
+
+def test_a_leavers_open_quotes_and_contracts_are_handed_over(cast):
+    selling.stock_catalogue(["Fleet Tracking"])
+    account = AccountFactory(owner=cast.ravi)
+    QuoteFactory(deal=DealFactory(account=account, stage="proposal"), owner=cast.ravi)
+    ContractFactory(account=account, owner=cast.ravi, status="active")
+    users.deactivate(cast.ada, cast.ravi, successor=cast.petra)
+    assert (Quote.objects.get().owner, Contract.objects.get().owner) == (cast.petra, cast.petra)
+
+
+def test_every_kind_of_owned_record_is_either_handed_over_or_kept():
+    owned = {model for model in apps.get_models() if issubclass(model, Record)}
+    assert owned - set(users.KEPT) == set(users.IN_HAND)

@@ -9,9 +9,10 @@ from apps.inbox.models import Message
 from apps.workplace.models import Staff
 from deskgym.spec.actions import Click, Drag, Fill, Goto, Select
 from seeds.factories.crm import DealFactory
+from seeds.factories.inbox import MessageFactory
 from seeds.moves import calendar as moves
+from tests.pages import both_ways
 
-BOTH_WAYS = pytest.mark.parametrize("pointing", [False, True])
 SYNC = {"role": "button", "containing": "Sync", "nth": 0}
 
 
@@ -68,7 +69,7 @@ def test_a_linked_event_is_on_the_records_timeline_and_hides_the_link_from_other
     assert "Secret renewal" not in desk.client(cast.petra).get(event.get_absolute_url()).text
 
 
-@BOTH_WAYS
+@both_ways
 def test_a_click_on_a_slot_starts_an_event_and_a_clash_keeps_the_input(browse, cast, book, at, room, agenda):
     book(cast.mona, at(4, 16, 14), room=room, title="Theirs")
     tab = browse(cast.ravi, "/calendar/")
@@ -86,7 +87,7 @@ def test_a_click_on_a_slot_starts_an_event_and_a_clash_keeps_the_input(browse, c
     assert not Message.objects.exists()
 
 
-@BOTH_WAYS
+@both_ways
 def test_a_drag_moves_an_event_and_its_edge_resizes_it(browse, cast, book, at):
     event, tab = book(), browse(cast.ravi, "/calendar/")
     tab.do(Drag(**SYNC, to={"role": "button", "name": "Fri 1 PM"}))
@@ -109,7 +110,7 @@ def test_dragging_a_series_in_the_month_asks_how_far_it_reaches_and_whom_to_tell
     assert Message.objects.get().subject.startswith("Updated invitation")
 
 
-@BOTH_WAYS
+@both_ways
 def test_a_custom_repetition_is_saved_and_following_events_can_be_deleted(browse, cast, at, agenda):
     tab = browse(cast.ravi, "/calendar/")
     tab.do(
@@ -138,6 +139,23 @@ def test_an_invitation_is_answered_from_its_mail(browse, cast, book, at):
         Click(role="button", name="Send"),
     )
     assert (event.guests.get().response, event.guests.get().proposed_start) == ("no", at(4, 16))
+
+
+def test_a_mail_becomes_an_event_with_its_subject_and_whoever_takes_replies(browse, cast):
+    mail = MessageFactory(
+        sender="Ann <ann@alder.example>", to=cast.ravi, subject="Demo", reply_to="bo@alder.example"
+    )
+    browse(cast.ravi, mail.get_absolute_url()).do(
+        Click(role="button", name="Message actions"),
+        Click(role="menuitem", name="Create event"),
+        moves.save(notify=True),
+    )
+    event = Event.objects.get()
+    assert (event.title, event.organizer, event.guests.get().address) == (
+        "Demo",
+        cast.ravi,
+        "bo@alder.example",
+    )
 
 
 def test_a_calendar_is_exported_and_imported_through_the_menu(browse, cast, book, at):

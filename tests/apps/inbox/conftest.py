@@ -1,12 +1,8 @@
-from contextlib import ExitStack
-
 import pytest
 
 from apps.inbox.delivery import deliver
 from apps.inbox.models import Conversation, Mailbox
 from apps.workplace.transactions import writing
-from deskgym.browser import Driver
-from deskgym.spec.actions import Click, Fill, Hover, Press, Select, Target, Type
 
 
 @pytest.fixture
@@ -36,42 +32,11 @@ def support(desk):
     )
 
 
-@pytest.fixture(scope="package")
-def chromium():
-    with Driver() as driver:
-        yield driver
-
-
 @pytest.fixture
-def browse(desk, cast, origin, chromium):
-    """`browse(path)` is a window in which Ravi, or someone else, is signed in."""
-    with ExitStack() as windows:
+def mail(browse, cast):
+    """`mail(path)` is a tab in which Ravi, or someone else, is signed in."""
 
-        def start(path="/mail/", who=cast.ravi, skin="harbor"):
-            url = desk.url(origin, who, path, skin)
-            files = {"sites.csv": b"Site,People\nLeeds,40\n"}
-            return windows.enter_context(chromium.open(url, zone=who.zone, files=files, observe="tree"))
+    def start(path="/mail/", who=cast.ravi, skin="harbor"):
+        return browse(who, path, skin, files={"sites.csv": b"Site,People\nLeeds,40\n"})
 
-        yield start
-
-
-@pytest.fixture(params=["roles", "coordinates"])
-def play(request):
-    """Plays moves as they are, and again with nothing but clicks on points and key presses."""
-
-    def by_coordinates(window, action):
-        if not isinstance(action, Click | Fill | Select):
-            return window.play(action)
-        window.evaluate("addEventListener('mousemove', (e) => (window.at = {x: e.clientX, y: e.clientY}))")
-        window.play(Hover(**{name: getattr(action, name) for name in Target.model_fields}))
-        seen = window.play(Click(**window.evaluate("window.at")))
-        if isinstance(action, Select):
-            return by_coordinates(window, Click(role="option", name=action.option))
-        return window.play(Press(key="Control+a"), Type(text=action.text)) if action.type == "fill" else seen
-
-    def run(window, *actions):
-        if request.param == "roles":
-            return window.play(*actions)
-        return [by_coordinates(window, action) for action in actions][-1]
-
-    return run
+    return start

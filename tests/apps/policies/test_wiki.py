@@ -5,6 +5,7 @@ import pytest
 from apps.policies import services
 from apps.policies.models import Category, Policy
 from deskgym.spec.actions import Click, Fill, Press
+from tests.pages import both_ways
 
 BODY = "Intro.\n\n## Limits\n\n| Who | Up to |\n|---|---|\n| Reps | 10% |\n\n"
 BODY += "## Asking\n\nSee [refunds](/policies/refunds/)."
@@ -74,7 +75,7 @@ def test_the_list_makes_no_query_for_each_page(desk, cast, write, queries):
     assert queries(ravi, "/policies/") == few
 
 
-@pytest.mark.parametrize("pointing", [False, True])
+@both_ways
 def test_a_page_is_found_through_the_tree_and_its_edit_is_kept_in_the_history(browse, cast, write):
     write()
     tab, tree = browse(cast.mona, "/policies/"), {"role": "navigation", "name": "Policy pages"}

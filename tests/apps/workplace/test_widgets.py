@@ -15,8 +15,7 @@ from apps.workplace.responses import sent
 from deskgym.spec.actions import Back, Click, Drag, Fill, Press, Select, Type
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
 from seeds.moves import records as moves
-
-both_ways = pytest.mark.parametrize("pointing", [False, True])
+from tests.pages import both_ways
 
 
 def button(name, **aim):
@@ -122,6 +121,7 @@ def test_a_double_click_saves_once(browse, cast):
     assert Account.objects.count() == 1
 
 
+@both_ways
 def test_picking_a_stage_only_previews_it(browse, cast, deal):
     tab = browse(cast.ravi, deal.get_absolute_url())
     assert "Probability 80%" in tab.do(Click(role="radio", name="Negotiation"))

@@ -9,6 +9,7 @@ from apps.workplace.skins import SKINS
 from seeds.factories.activities import TodoFactory
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
 from seeds.moves import records as moves
+from tests.pages import both_ways
 
 # Each skin is played once, and the two ways to aim share them.
 every_skin = pytest.mark.parametrize(("skin", "pointing"), list(zip(SKINS, [False, True] * 2, strict=True)))
@@ -88,7 +89,7 @@ def test_a_list_is_filtered_saved_changed_in_bulk_and_exported(browse, cast, dea
     assert Deal.objects.get(next_step="Call") == others[0]
 
 
-@pytest.mark.parametrize("pointing", [False, True])
+@both_ways
 def test_records_are_created_cloned_handed_over_deleted_and_restored(browse, cast, deal):
     tab = browse(cast.ravi)
     tab.do(moves.create(Account, name="Birch Labs", parent=deal.account, headcount=40))
@@ -106,6 +107,7 @@ def test_records_are_created_cloned_handed_over_deleted_and_restored(browse, cas
     assert Account.objects.get(pk=west.pk).owner == cast.petra
 
 
+@both_ways
 def test_to_dos_notes_and_files_land_on_the_open_record(browse, cast, deal):
     old = TodoFactory(deal=deal, subject="Send terms", status="open")
     tab = browse(cast.ravi, deal.get_absolute_url(), files={"terms.txt": b"Net 30"})

@@ -1,8 +1,6 @@
 from datetime import date
 from importlib.resources import files
 
-import pytest
-
 from apps.crm.models import Contact, Deal, LineItem, Product, Quote, QuoteLine
 from apps.crm.selling import approvals
 from apps.crm.selling.campaigns import add_members
@@ -12,6 +10,7 @@ from seeds.factories.billing import CampaignFactory, ContractFactory, InvoiceFac
 from seeds.factories.crm import ContactFactory
 from seeds.factories.workplace import StaffFactory
 from seeds.moves import billing, campaigns, quotes, records
+from tests.pages import both_ways
 
 SERIOUS = """async () => (await axe.run()).violations.filter(v => ["serious", "critical"].includes(v.impact))
     .map(v => `${v.id}: ${v.nodes[0].html}`)"""
@@ -125,7 +124,7 @@ def test_a_rep_starts_a_renewal_from_the_contract(browse, cast, shop):
     )
 
 
-@pytest.mark.parametrize("pointing", [False, True])
+@both_ways
 def test_ticked_contacts_join_a_campaign(browse, cast, shop):
     campaign = CampaignFactory(name="Spring webinar")
     second, third = ContactFactory.create_batch(2, account=shop.account)

@@ -4,12 +4,13 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from apps.crm.models import Account, Deal
+from apps.crm.models import Account, Contract, Deal
 from apps.workplace.access import Denied
 from apps.workplace.objects.declaration import OBJECTS, declared
 from apps.workplace.objects.filters import operators
 from apps.workplace.objects.listing import Listing, views_of
 from apps.workplace.objects.saved_views import pin_view, save_view
+from seeds.factories.billing import ContractFactory
 from seeds.factories.crm import AccountFactory, DealFactory
 
 
@@ -89,3 +90,21 @@ def test_a_saved_view_reaches_its_audience_and_can_be_pinned(listed, cast):
         save_view(cast.petra, deals, view, name="Hers")
     with pytest.raises(ValidationError, match="already a view"):
         save_view(cast.ravi, deals, name="all DEALS")
+
+
+@pytest.mark.parametrize("sort", ["deal", "-deal"])
+def test_sorting_by_a_link_tells_nothing_of_a_record_that_the_user_may_not_open(cast, sort):
+    account = AccountFactory(owner=cast.ravi)
+    for number, (name, owner) in enumerate(
+        [("B", cast.petra), ("A", cast.petra), ("C", cast.petra), ("D", cast.ravi)]
+    ):
+        deal = DealFactory(account=account, name=name, owner=owner)
+        ContractFactory(account=account, deal=deal, number=f"C-{number}")
+
+    def order(user):
+        return "".join(
+            each.deal.name for each in Listing(user, declared(Contract), QueryDict(f"sort={sort}")).matches()
+        )
+
+    assert order(cast.mona) == ("ABCD" if sort == "deal" else "DCBA")
+    assert (order(cast.ravi), order(cast.sam)) == ("DBAC", "BACD")

@@ -13,6 +13,7 @@ from apps.workplace.objects.declaration import OBJECTS
 from apps.workplace.objects.services import delete_record, update_record
 from apps.workplace.skins import SKINS
 from seeds.factories.activities import CallFactory, FileFactory, NoteFactory, TodoFactory
+from seeds.factories.billing import ContractFactory
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
 from seeds.moves import records as moves
 
@@ -135,6 +136,21 @@ def test_history_hides_a_field_that_the_reader_may_not_see(desk, cast):
     account = update_record(cast.fiona, AccountFactory(owner=cast.ravi), credit_limit=4242)
     url = f"{account.get_absolute_url()}?tab=history"
     assert ["4,242" in desk.client(who).get(url).text for who in (cast.mona, cast.ravi)] == [True, False]
+
+
+def test_history_names_a_linked_record_only_to_those_who_may_open_it(desk, cast, api):
+    account = AccountFactory(owner=cast.ravi)
+    own, other = (
+        DealFactory(account=account, name=f"Sold by {who}", owner=who) for who in (cast.ravi, cast.petra)
+    )
+    contract = update_record(
+        cast.fiona, ContractFactory(account=account, deal=own, status="draft"), deal=other
+    )
+    for who, shown in ((cast.fiona, [True, True]), (cast.ravi, [True, False]), (cast.sam, [False, False])):
+        page = desk.client(who).get(f"{contract.get_absolute_url()}?tab=history").text
+        answer = api(who)("get_record", object="contracts", id=contract.pk, include=["history"])
+        for text in (page, str(answer["history"])):
+            assert [deal.name in text for deal in (own, other)] == shown
 
 
 def test_a_bulk_change_names_what_is_not_the_users_and_is_no_denied_attempt(desk, cast):
