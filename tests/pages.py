@@ -72,7 +72,8 @@ class Tab:
     async def _ref(self, target):
         found = await find(self.window._session.page, target, scroll=False)
         own_line = (await found.locator.aria_snapshot(mode="ai")).partition("\n")[0]
-        assert (ref := re.search(r"\[ref=(\w+)\]", own_line)), f"{own_line} has no ref"
+        ref = re.search(r"\[ref=(\w+)\]", own_line)
+        assert ref, f"{own_line} has no ref"
         return ref[1]
 
     def _point(self, target):
