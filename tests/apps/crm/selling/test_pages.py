@@ -1,5 +1,4 @@
 from datetime import date
-from importlib.resources import files
 
 from apps.crm.models import Contact, Deal, LineItem, Product, Quote, QuoteLine
 from apps.crm.selling import approvals
@@ -11,14 +10,6 @@ from seeds.factories.crm import ContactFactory
 from seeds.factories.workplace import StaffFactory
 from seeds.moves import billing, campaigns, quotes, records
 from tests.pages import both_ways
-
-SERIOUS = """async () => (await axe.run()).violations.filter(v => ["serious", "critical"].includes(v.impact))
-    .map(v => `${v.id}: ${v.nodes[0].html}`)"""
-
-
-def check_with_axe(tab):
-    tab.evaluate(f"() => {{ {(files('axe_playwright_python') / 'axe.min.js').read_text()} }}")
-    assert tab.evaluate(SERIOUS) == [], tab.url
 
 
 def test_no_pages_query_count_grows_with_its_rows(desk, cast, shop, queries):
@@ -69,7 +60,7 @@ def test_a_rep_prices_quotes_and_sends(browse, cast, shop):
     tab.do(
         quotes.add_line(shop.training), quotes.edit_line(shop.tracking, quantity=20), quotes.submit("Please")
     )
-    check_with_axe(tab)
+    assert tab.serious_violations() == []
     tab.do(
         quotes.recall("Too early"),
         quotes.clone(discount=7),
@@ -88,14 +79,14 @@ def test_a_rep_prices_quotes_and_sends(browse, cast, shop):
     message = quote.sendings.get().message
     assert [each.address for each in message.addressed("to", "cc")] == [shop.contact.email, cast.mona.email]
     assert "$3,800" in tab.do({"type": "click", "role": "link", "name": "Printable view"})
-    check_with_axe(tab)
+    assert tab.serious_violations() == []
 
 
 def test_a_manager_works_through_requests(browse, cast, shop):
     other = StaffFactory(role="sales_manager")
     first, second, third = (shop.quote(discount=n, status="in_review").approvals.get() for n in (11, 12, 13))
     tab = browse(cast.mona, skin="ember")
-    check_with_axe(tab)
+    assert tab.serious_violations() == []
     tab.do(quotes.open_request(first), quotes.approve(), quotes.open_request(second), quotes.reject("No"))
     tab.do(quotes.open_request(third), quotes.reassign(other))
     assert [each.decisions.get().action for each in (first, second, third)] == [
@@ -108,7 +99,7 @@ def test_a_manager_works_through_requests(browse, cast, shop):
 def test_finance_settles_an_invoice(browse, cast, shop):
     invoice = InvoiceFactory(account=shop.account, amount=900, pays=[], date=date(2026, 1, 5))
     tab = browse(cast.fiona, invoice.get_absolute_url(), skin="meadow")
-    check_with_axe(tab)
+    assert tab.serious_violations() == []
     tab.do(billing.record_payment(800, method="card"), billing.credit(100, "write_off"))
     tab.do(records.follow(invoice), billing.refund(50, "goodwill"))
     invoice.refresh_from_db()
@@ -143,4 +134,4 @@ def test_ticked_contacts_join_a_campaign(browse, cast, shop):
         second.pk: "declined",
         third.pk: "sent",
     }
-    check_with_axe(tab)
+    assert tab.serious_violations() == []

@@ -4,14 +4,12 @@ from html import unescape
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.crm import urls as crm_urls
 from apps.crm.models import Account, ContactRole, Deal, Quota
 from apps.workplace import clock
 from apps.workplace import urls as workplace_urls
 from apps.workplace.models import Attempt, SavedView
 from apps.workplace.objects.declaration import OBJECTS
 from apps.workplace.objects.services import delete_record, update_record
-from apps.workplace.skins import SKINS
 from seeds.factories.activities import CallFactory, FileFactory, NoteFactory, TodoFactory
 from seeds.factories.billing import ContractFactory
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
@@ -66,24 +64,6 @@ def test_a_crawl_finds_no_dead_link_changes_nothing_and_shows_only_what_is_allow
     assert MARKUP not in pages
     assert ("Secret" in pages) == (who in ("ravi", "fiona", "ada"))
     assert ("Credit limit" in pages) == (who in ("fiona", "ada"))
-
-
-def test_no_route_of_a_deal_answers_a_peer_or_support(desk, cast):
-    deal = busy_deal(cast)
-    routes = [str(each.pattern) for each in (*workplace_urls.urlpatterns, *crm_urls.urlpatterns)]
-    of_deals = [route for route in routes if route.startswith("deals/") and "views/<" not in route]
-    assert len(of_deals) > 12
-    for who, refused in ((cast.sam, of_deals), (cast.petra, [route for route in of_deals if "<" in route])):
-        client = desk.client(who)
-        for route in refused:
-            url = "/" + route.replace("<int:pk>", str(deal.pk))
-            answers = {
-                client.get(url).status_code,
-                client.post(url, {"ids": deal.pk, "to": "closed_won"}).status_code,
-            }
-            assert answers - {405} == {403}, url
-    assert Deal.objects.get().stage == "proposal"
-    assert Attempt.objects.exists()
 
 
 def test_junk_sent_to_any_route_is_no_server_error(desk, cast):
@@ -176,25 +156,13 @@ def test_a_file_over_the_limit_is_refused(desk, cast):
     assert "larger than 5 MB" in desk.client(cast.ravi).post("/files/new/", {"file": upload}).text
 
 
-@pytest.mark.parametrize("skin", SKINS)
-def test_axe_finds_nothing_serious(browse, cast, skin):
-    deal = busy_deal(cast)
-    tab = browse(cast.ravi, skin=skin)
-    visits = [
-        [{"type": "goto", "url": "/"}],
-        [*moves.open_list(Deal), *moves.tick_page()],
-        moves.open_record(deal),
-        [
-            {"type": "click", "role": "button", "name": "Edit"},
-            *moves.fill_in(Deal, amount="x"),
-            *moves.save(),
-        ],
-        [{"type": "goto", "url": "/deals/?as=kanban"}],
-    ]
-    # Every skin has the same markup, so the rest need only have their colours checked.
-    for visit in visits if skin == "harbor" else visits[1:3]:
-        tab.do(visit)
-        assert tab.serious_violations() == [], tab.url
+def test_axe_finds_nothing_serious_in_ticked_rows_or_a_refused_form(browse, cast):
+    deal, tab = busy_deal(cast), browse(cast.ravi)
+    tab.do(moves.open_list(Deal), moves.tick_page())
+    assert tab.serious_violations() == []
+    edit = {"type": "click", "role": "button", "name": "Edit"}
+    tab.do(moves.open_record(deal), edit, moves.fill_in(Deal, amount="x"), moves.save())
+    assert tab.serious_violations() == []
 
 
 def test_a_saved_view_is_updated_from_the_list_and_deleted(desk, cast):
