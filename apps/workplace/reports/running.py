@@ -61,7 +61,7 @@ class Run(Listing):
         if self.ignored or len(groups) + len(totals) > len(self.groupings) + len(self.totals):
             raise ValidationError("This report uses a field or a record that isn't available to you.")
         self.totals = self.totals or [Total()]
-        self.chart = Chart(params["chart"]) if params.get("chart") in Chart.values else Chart.BAR
+        self.chart = Chart(str(params["chart"])) if params.get("chart") in Chart.values else Chart.BAR
 
     @classmethod
     def of(cls, user: Staff, report: Report) -> "Run":
