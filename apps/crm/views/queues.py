@@ -17,6 +17,7 @@ from apps.workplace.views.bulk import selected
 @require_POST
 @refusing
 def accept(request: DeskRequest, model: Any, pk: int) -> HttpResponse:
+    access.require(request.staff, "edit", model)
     record = routing.accept(request.staff, access.fetch(request.staff, model, pk))
     return toast(refresh(request), f"“{record}” is yours now.", link=record.get_absolute_url())
 
@@ -31,6 +32,7 @@ def reassign(request: DeskRequest, model: Any, pk: int) -> HttpResponse:
 @require_POST
 @refusing
 def accept_ticked(request: DeskRequest, model: Any) -> HttpResponse:
+    access.require(request.staff, "edit", model)
     kind = declared(model)
     records = selected(request, Listing(request.staff, kind, request.GET))
     routing.accept_all(request.staff, records)

@@ -42,6 +42,7 @@ def row(request: DeskRequest, kind: ObjectType, pk: int) -> HttpResponse:
 
 @require_POST
 def save(request: DeskRequest, kind: ObjectType) -> HttpResponse:
+    access.require(request.staff, "edit", kind.model)
     user, listing = request.staff, Listing(request.staff, kind, request.GET)
     keys = fields.whole_numbers(request.POST.getlist("editing"))[:PAGE_SIZE]
     rows = [_row(request, listing, access.fetch(user, kind.model, pk, "edit")) for pk in keys]

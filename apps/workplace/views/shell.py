@@ -17,7 +17,7 @@ from apps.workplace.responses import Option, go, options, refresh
 from apps.workplace.skins import skin_of
 
 SUGGESTED = 5
-PREVIEWED = 8
+PREVIEWED = 3
 MAX_HITS = 50
 MAX_NOTIFICATIONS = 20
 
