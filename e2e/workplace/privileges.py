@@ -92,7 +92,8 @@ def entries():
                 of = f"view of {slug}" if stated["who"] == "own_view" else slug
                 who = "".join(columns.get(column, "") for column in stated["who"].split("+"))
                 if route.endswith("/restore") and not KINDS[slug].owned:
-                    stated = stated | {"status": 404}  # Only owned records have a bin.
+                    # It has no bin, which is told to every role that could delete one.
+                    who, stated = columns.get("delete", columns.get("create", "")), stated | {"status": 404}
                 found.append(Entry(method, route, **stated | {"who": who, "of": of}))
     return found
 
@@ -108,6 +109,7 @@ def _record(slug, cast):
     rows = KINDS[slug].model.objects.filter(
         **{f"{path.replace('.', '__')}__isnull": False for path, _ in given}
     )
+    rows = rows.filter(KINDS[slug].offered)
     record = (rows.filter(status=UNFINISHED[slug]) if slug in UNFINISHED else rows)[0]
     for path, letter in given:
         *links, name = path.split(".")

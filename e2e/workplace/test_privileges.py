@@ -108,7 +108,7 @@ def test_search_lookups_and_exports_hold_a_record_only_for_those_who_may_open_it
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize(("subject", "who"), [("message", "R"), ("private event", "RA")])
+@pytest.mark.parametrize(("subject", "who"), [("conversation", "R"), ("private event", "RA")])
 def test_search_finds_mail_and_private_events_only_for_their_own_people(desk, scene, subject, who):
     key = str(scene.subjects[subject].pk)
     for letter, user in scene.cast.items():
