@@ -1,0 +1,1 @@
+"""Work with people who answer, and in a workplace that changes meanwhile."""
