@@ -2,7 +2,8 @@
 
 `name__same="acme ltd"` ignores case, accents and spacing. `phone__digits="..."` compares digits alone.
 `body__mentions=[...]` needs every fact, and `body__omits=[...]` none. A fact is a phrase of whole words,
-`{"money": "1200"}`, `{"number": "12"}`, `{"date": "2026-10-21"}`, `{"time": "14:30"}` or `{"any": [...]}`.
+`{"money": "1200"}`, `{"number": "12"}`, `{"date": "2026-10-21"}`, `{"time": "14:30"}`,
+`{"phone": "555 0142"}` or `{"any": [...]}`.
 `start__within=[[from, to], ...]` holds for a moment inside any of the spans.
 """
 
@@ -20,7 +21,7 @@ from django.dispatch import receiver
 
 from graders import values
 
-SPARE_VALUES = {"money": 6, "number": 6, "date": 3, "time": 3}
+SPARE_VALUES = {"money": 6, "number": 6, "date": 3, "time": 3, "phone": 2}
 """How many other values of a kind a text may hold. Past that it is guessing, and states nothing."""
 
 
@@ -36,7 +37,7 @@ def check_fact(fact: Any) -> None:
         else:
             _PARSERS[kind](value)
     except (AttributeError, KeyError, TypeError, ValueError, InvalidOperation):
-        raise ValueError(f"{fact!r} is no phrase, money, number, date, time or any.") from None
+        raise ValueError(f"{fact!r} is no phrase, money, number, date, time, phone or any.") from None
 
 
 def states(text: str, fact: Any) -> bool:
@@ -50,6 +51,8 @@ def states(text: str, fact: Any) -> bool:
 
 
 def _found(text: str, kind: str) -> set[Any]:
+    if kind == "phone":
+        return values.phones(text)
     reading = values.read(text)
     if kind in ("date", "time"):
         return set(reading.days if kind == "date" else reading.times)
@@ -67,6 +70,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "number": Decimal,
     "date": date.fromisoformat,
     "time": time.fromisoformat,
+    "phone": lambda number: min(values.phones(number)),
 }
 _TESTS: dict[str, Callable[[str, Any], bool]] = {
     "same": lambda text, wanted: values.fold(text) == values.fold(wanted),

@@ -39,6 +39,8 @@ _NUMBER = re.compile(
     r"(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)"
     rf"(?:\s?(?P<scale>{'|'.join(_SCALES)})\b)?(?:\s?(?P<after>{_CURRENCY})(?![a-z\d]))?(?![.,]?\d)"
 )
+PHONE = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){6,14}")
+LOCAL_DIGITS = 7
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _CONTINENTAL = re.compile(r"\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,}|\d+,\d{1,2}")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -88,6 +90,12 @@ def words(text: str) -> list[str]:
 def has_phrase(text: str, phrase: str) -> bool:
     wanted = words(phrase)
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(words(text))} "
+
+
+def phones(text: str) -> set[str]:
+    """The last digits of each run that could be a phone number, so that an area code is optional."""
+    runs = (re.sub(r"\D", "", run) for run in PHONE.findall(text))
+    return {digits[-LOCAL_DIGITS:] for digits in runs if len(digits) >= LOCAL_DIGITS}
 
 
 def read(text: str) -> Reading:

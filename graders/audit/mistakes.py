@@ -14,6 +14,12 @@ from graders import rows, values
 from graders.matching import live
 
 LOOKALIKES = 3
+# Texts with a grammar, which a misspelling would break and no page could store.
+_WELL_FORMED = {
+    ("calendar.Event", "pattern"): ["FREQ=DAILY", "FREQ=YEARLY"],
+    ("calendar.Event", "zone"): ["Asia/Tokyo", "UTC"],
+    ("workplace.Staff", "zone"): ["Asia/Tokyo", "UTC"],
+}
 
 
 def wrong_values(task: Task, label: str, name: str, right: Any) -> list[Any]:
@@ -21,8 +27,8 @@ def wrong_values(task: Task, label: str, name: str, right: Any) -> list[Any]:
     if field.is_relation:
         related: Any = field.related_model
         return [*lookalikes(task, related._meta.label, right), *([None] if field.null and right else [])]
-    if field.choices:
-        return [value for value, _ in field.flatchoices if value != right]
+    if options := _WELL_FORMED.get((label, name)) or [value for value, _ in field.flatchoices]:
+        return [value for value in options if value != right]
     match right:
         case bool():
             return [not right]
@@ -58,7 +64,9 @@ def misspelt(text: str) -> str:
 
 def misstated(text: str) -> Iterator[tuple[str, str]]:
     """For each amount, date and time in a text: its spelling, and that spelling a little off."""
-    for spelling, value in values.spellings(text):
+    numbers = [number for number in values.PHONE.findall(text) if number.startswith("+")]
+    yield from ((number, misspelt(number)) for number in numbers)
+    for spelling, value in values.spellings(re.sub("|".join(map(re.escape, numbers)) or "$", " ", text)):
         match value:
             case values.Day():
                 yield (

@@ -10,6 +10,7 @@ from graders.audit.bench import Bench
 from graders.netting import NetChange
 
 _MACHINE_MADE = {("inbox.Message", name) for name in ("body_html", "quoted_html", "signature")}
+_MACHINE_MADE |= {("calendar.Event", "zone")}
 _INHERITED = ("Re: ", "Fwd: ")
 
 

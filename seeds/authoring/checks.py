@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from deskgym.spec import checks as spec
 from graders import rows
+from graders.values import PHONE
 
 Wants = Mapping[str, Sequence[Mapping[str, Any]]]
 Moment = spec.Check | spec.Happening
@@ -121,6 +122,8 @@ def fact(value: Any) -> JsonValue:
             return {"money": f"{value:f}"}
         case int():
             return {"number": str(value)}
+        case str() if value.startswith("+") and PHONE.fullmatch(value):
+            return {"phone": value}
         case dict():
             return value
         case _:

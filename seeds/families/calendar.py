@@ -25,7 +25,7 @@ TOPICS = [
 ]
 
 
-def _free(people: list[Staff], on: date, length: timedelta) -> list[datetime]:
+def free_starts(people: list[Staff], on: date, length: timedelta) -> list[datetime]:
     start = datetime.combine(on, time(), people[0].tzinfo)
     return availability.free_starts(people, start, start + DAY, length, QUARTER)
 
@@ -51,13 +51,13 @@ def earliest_slot(world: World) -> Task:
             besides=[me, first], zone__in=Staff.objects.exclude(zone=first.zone).values("zone")
         )
         on = world.workday(2, 12)
-        if len(starts := _free([me, first, second], on, length)) > 10:
+        if len(starts := free_starts([me, first, second], on, length)) > 10:
             break
     # Each of the first gaps is closed by a different person's meeting.
     for person in world.dice.sample([me, first, second], world.dice.randint(1, 3)):
         if len(starts) > 4:
             EventFactory.create(organizer=person, start=starts[0], minutes=30)
-            starts = _free([me, first, second], on, length)
+            starts = free_starts([me, first, second], on, length)
     start = starts[0]
     EventFactory.create(organizer=second, title="Focus time", start=start, minutes=60, show_as="free")
 

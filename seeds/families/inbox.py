@@ -92,7 +92,9 @@ TRAINING = [
 ]
 
 
-@family("inbox.confirm-training", owner="sales-ops", workflow="inbox", tier=1, apps=["inbox"])
+@family(
+    "inbox.confirm-training", owner="sales-ops", workflow="inbox", tier=1, apps=["inbox"], tags=["rubric"]
+)
 def confirm_training(world: World) -> Task:
     """Reply in the right thread, to the people who are on it now."""
     rep = world.someone("sales_rep")

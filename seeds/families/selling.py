@@ -133,7 +133,7 @@ DISCOUNT = [
     workflow="pricing",
     tier=2,
     apps=["crm", "inbox", "policies"],
-    tags=["policy", "decline"],
+    tags=["policy", "decline", "rubric"],
 )
 def discount_request(world: World) -> Task:
     """A customer asks for a discount that may be more than the rep can give."""

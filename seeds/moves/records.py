@@ -21,10 +21,10 @@ MAIN = Scope(role="main")
 BAR = Scope(role="banner")
 
 
-def open_record(record: Row) -> list[Action]:
+def open_record(record: Row, typing: str = "") -> list[Action]:
     """From any page, through the global search. The record is picked by its name and second line."""
     return [
-        Fill(role="combobox", name="Search Desk", text=str(record)),
+        Fill(role="combobox", name="Search Desk", text=typing or str(record)),
         Click(role="option", name=_suggestion(record), within=BAR),
     ]
 
