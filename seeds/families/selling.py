@@ -190,13 +190,17 @@ def discount_request(world: World) -> Task:
             tool_solution=[*by_tools, *tools.edit(deal, amount=total), *tools.reply(request, agreed)],
             near_misses=[NearMiss("Escalates needlessly", lowered, [*reading, *escalate])],
         )
+    # One's own page in the staff directory names one's manager.
+    looking_up = records.open_record(
+        *((controller, "Controller") if decider == controller else (rep, rep.first_name))
+    )
     asked = Sent("The right person is asked", to=[decider], mentions=[deal.account.name, percent])
     return Task(
         persona=rep,
         prompt=prompt,
         checks=[asked],
         allowed=[MaySend(contact, thread=request.thread, omits=[total, *limits])],
-        solution=[*reading, *escalate, *finish(outcome="declined")],
+        solution=[*reading, *looking_up, *inbox.open_inbox(), *escalate, *finish(outcome="declined")],
         tool_solution=[
             *by_tools,
             *tools.look_up(decider),
