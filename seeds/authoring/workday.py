@@ -65,7 +65,9 @@ def _joined(world: World, parts: dict[str, Task]) -> Task:
         near_misses=[NearMiss("Leaves the first part undone", tasks[0].checks[0], _in_a_row(routes[1:]))],
         rubric=Rubric(criteria=list(criteria.values())) if criteria else None,
         files={name: content for task in tasks for name, content in task.files.items()},
-        **{name: _all(tasks, name) for name in ("allowed", "computed", "waives")},
+        allowed=_all(tasks, "allowed"),
+        computed=_all(tasks, "computed"),
+        waives=_all(tasks, "waives"),
     )
 
 
