@@ -14,7 +14,7 @@ from deskgym.browser.origin import context_options, inside, require_world
 from deskgym.browser.scripts import script
 from deskgym.browser.tabs import Tabs
 from deskgym.browser.targets import Refused
-from deskgym.browser.tree import in_front
+from deskgym.browser.tree import compact, in_front
 from deskgym.errors import BrowserError, DeskgymError, ServerError
 from deskgym.spec.actions import Action, Back, Finish, Goto, Observation, Wait
 from deskgym.spec.control import Viewport
@@ -155,7 +155,7 @@ class Session:
         if tree and tab.modal:
             tree = in_front(tree)
         # Text that a script has cut in the middle of a character can't be stored.
-        tree = tree and tree.encode(errors="replace").decode()
+        tree = tree and compact(tree).encode(errors="replace").decode()
         return Observation(url=self.url, tree=tree, screenshot=screenshot, error=error)
 
     async def close(self) -> None:

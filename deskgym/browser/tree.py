@@ -1,8 +1,12 @@
-"""Cuts from a tree what an open dialog has made unusable."""
+"""Cuts from a tree what an agent can't use, since it pays for every token."""
 
 import re
 
 _KEPT = re.compile(r"( *)- '?(dialog|alertdialog|alert|status)\b")
+_WRAPPER = re.compile(r"- generic( \[active\])?( \[ref=\w+\])?:?")
+_HIDDEN = re.compile(r"- '?generic \[aria-hidden\]")
+_PLAIN_TEXT = re.compile(r"^- generic \[ref=\w+\]: ")
+_CONTROL_CURSOR = re.compile(r"^(- '?(?:link|button|tab|option|menuitem)\b.*\[ref=\w+\]) \[cursor=pointer\]")
 _NOTE = "# A dialog is open. The page behind it is left out."
 
 
@@ -17,3 +21,24 @@ def in_front(tree: str) -> str:
         if depth is not None:
             kept.append(line[depth:])
     return "\n".join([_NOTE, *kept]) if kept else tree
+
+
+def compact(tree: str) -> str:
+    """One space for each level, and no bare wrapper, hidden decoration or cursor that a role implies."""
+    kept = []
+    above: list[tuple[int, bool]] = []
+    hidden_at = None
+    for line in tree.split("\n"):
+        text = line.lstrip(" ")
+        indent = len(line) - len(text)
+        if hidden_at is not None and indent > hidden_at:
+            continue
+        hidden_at = indent if _HIDDEN.match(text) else None
+        while above and above[-1][0] >= indent:
+            above.pop()
+        shown = hidden_at is None and not _WRAPPER.fullmatch(text)
+        if shown:
+            depth = sum(counts for _, counts in above)
+            kept.append(" " * depth + _PLAIN_TEXT.sub("- text: ", _CONTROL_CURSOR.sub(r"\1", text)))
+        above.append((indent, shown))
+    return "\n".join(kept)

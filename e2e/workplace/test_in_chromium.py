@@ -10,7 +10,7 @@ from apps.workplace.skins import SKINS
 from deskgym.spec.actions import Goto, Press
 from e2e.workplace.crawling import first_of_each_kind, someone
 
-# In characters, of which a token of GPT-2 takes about 1.8. The median page stays under 6,000 tokens.
+# In characters, of which a token of GPT-2 takes about 2. The median page stays well under 6,000 tokens.
 TYPICAL_TREE, LARGEST_TREE = 10_800, 24_000
 OPEN_DIALOG = "async url => (await import('/static/js/dialogs.js')).openDialog(url)"
 # One template draws these for every object, so a deal's stands for the rest.
