@@ -1,6 +1,10 @@
 """What must hold for every family, without a browser."""
 
+from io import StringIO
+
 import pytest
+from django.conf import settings
+from django.core.management import call_command
 
 from apps.episodes import journal
 from apps.episodes.scenes import scene
@@ -47,3 +51,8 @@ def test_a_bad_family_is_refused_with_its_file_and_line():
     assert "Did you mean 'stage'?" in attempt(lambda: [Created("Made", "crm.Deal", stag="proposal")])
     assert "doing nothing would pass" in attempt(lambda: [State("Kept", "crm.Deal", count=1)])
     assert "checks" in attempt(list)
+
+
+def test_the_manual_lists_the_families_that_there_are():
+    listed = (settings.FIXTURES.parent / "docs/families.md").read_text()
+    assert listed == call_command("list_families", stdout=StringIO())
