@@ -20,7 +20,8 @@ def test_no_grader_has_a_hole(command, area, seed):
     code, audit = command("audit", f"{area}.*", "--seeds", str(seed))
     assert [probe for probe in audit["results"] if probe["hole"]] == []
     assert (code, audit["ok"]) == (0, True)
-    assert {probe["task"] for probe in audit["results"]} == {
+    played = [probe for probe in audit["results"] if probe["probe"] == "the solution 'reference', played"]
+    assert {probe["task"] for probe in played if probe["passed"]} == {
         id for id in catalogue() if id.startswith(f"{area}.")
     }
     assert all(probe["passed"] == probe["should_pass"] for probe in audit["results"])

@@ -85,6 +85,13 @@ class _Reads(Lookup):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, params = self.process_lhs(compiler, connection)
+        if (
+            self.lookup_name == "mentions"
+            and str(getattr(self.lhs, "target", "")) == "inbox.Message.body_text"
+        ):
+            # A new mail may state a fact in its subject. A reply's subject is someone else's.
+            table = compiler.quote_name_unless_alias(self.lhs.alias)
+            column = f"iif({table}.parent_id IS NULL, {table}.subject, '') || ' ; ' || {column}"
         return f"reads_as({column}, %s, %s)", (*params, self.lookup_name, json.dumps(self.rhs))
 
 

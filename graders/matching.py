@@ -13,6 +13,9 @@ from graders import lookups as _text_lookups  # noqa: F401  (registers them)
 from graders import rows, schedules, wording
 from graders.rows import Key
 
+INVITED = "event__notices__message__recipients__address"
+"""The lookup that holds for a guest who was mailed about their event."""
+
 _Want = TypeVar("_Want", bound=Hashable)
 _Have = TypeVar("_Have", bound=Hashable)
 
@@ -107,6 +110,8 @@ def _fit_parts(result: Fit, key: Key, relation: str, needed: list[Lookups], spar
         if n not in paired
     ]
     extra = members.exclude(pk__in=paired.values()).values_list("pk", flat=True)
+    # A row that nearly meets a want is told of by that want alone.
+    extra = extra[len(faults) :]
     faults += [f"it should not have {wording.record((label, pk))}" for pk in extra[:5]]
     result.faults += faults
     if not faults:
@@ -115,7 +120,9 @@ def _fit_parts(result: Fit, key: Key, relation: str, needed: list[Lookups], spar
 
 def _described(label: str, want: Lookups) -> str:
     return " and ".join(
-        f"{wording.field(label, field_of(name))} should {wording.wanted(label, name, value)}"
+        "invitation was sent"
+        if name == INVITED
+        else f"{wording.field(label, field_of(name))} should {wording.wanted(label, name, value)}"
         for name, value in want.items()
     )
 

@@ -43,7 +43,7 @@ def audit(
             advance, places = stack.enter_context(terminal.bar("Auditing", len(instances))), count(1)
 
             def done(id: str, seed: int, found: "Findings") -> None:
-                place, result = next(places), f"{len(found.results)} probes, {len(found.holes)} holes"
+                place, result = next(places), f"probes: {len(found.results)}, holes: {len(found.holes)}"
                 terminal.stderr.print(f"[{place}/{len(instances)}] {id}  seed {seed}  {result}", style="dim")
                 advance("Auditing", place, len(instances))
 
@@ -81,5 +81,6 @@ def _tell(findings: "Findings", *, verbose: bool) -> None:
     instances = len({(probe.task, probe.seed) for probe in findings.results})
     holes = {0: "no holes", 1: "1 hole"}.get(len(findings.holes), f"{len(findings.holes)} holes")
     output.stdout.print(
-        f"\n{len(findings.results):,} probes of {instances} task instances: {holes}.", style="bold"
+        f"\n{len(findings.results):,} probes of {instances} task instance{'s' * (instances != 1)}: {holes}.",
+        style="bold",
     )

@@ -1,12 +1,12 @@
 """What the control API takes and gives. Every route is under `/api/v1/`."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field, JsonValue, PositiveFloat
+from pydantic import Field, JsonValue, PositiveFloat, field_validator
 
 from deskgym.spec.actions import Observation, Outcome
-from deskgym.spec.base import Document
+from deskgym.spec.base import Document, unknown
 from deskgym.spec.journal import Entry
 from deskgym.spec.task import Mode
 from deskgym.spec.verdict import CheckResult, Verdict
@@ -75,6 +75,18 @@ class NewEpisode(Document):
     lease: int = Field(
         3600, ge=1, le=7 * 86_400, description="Seconds without a sign of life until the episode expires."
     )
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _names_its_components(cls, given: Any) -> Any:
+        if isinstance(given, str) and given not in ("sparse", "dense"):
+            raise ValueError(unknown("reward", given, ["sparse", "dense"]))
+        for name, weight in given.items() if isinstance(given, dict) else ():
+            if name not in get_args(Component):
+                raise ValueError(unknown("component", name, get_args(Component)))
+            if not isinstance(weight, int | float) or not 0 < weight < 1e9:
+                raise ValueError(f"The weight of {name} must be a number above 0.")
+        return given
 
 
 class EpisodeInfo(Document):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from apps.inbox.directory import home_domain
 from apps.inbox.models import Message
 from deskgym.spec import checks as spec
 from seeds.authoring.checks import Created, MayCreate, fact
@@ -36,7 +37,16 @@ def Sent(
     if omits:
         values |= {f"{field}__omits": omits for field in ("subject", "body_text", "signature")}
     spare = {"recipients": _copies(may_copy)}
-    values["free"] = [*values.get("free", []), "scheduled_for"]
+    # Unless the task says how, a mail may be new or forwarded, and to colleagues with the files that it had.
+    inside = all(
+        str(each["address"]).endswith(f"@{home_domain()}") for each in recipients + spare["recipients"]
+    )
+    routes = [] if replying_to or forwarding else ["forwarded", *(["attachments"] if inside else [])]
+    values["free"] = [
+        *values.get("free", []),
+        "scheduled_for",
+        *(name for name in routes if name not in values),
+    ]
     return Created(name, "inbox.Message", state="sent", recipients=recipients, spare=spare, **values)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from apps.calendar.availability import Span
 from apps.calendar.occurrences import Occurrence
 from deskgym.spec import checks as spec
+from graders.matching import INVITED
 from seeds.authoring.checks import AnyOf, Changed, Created
 from seeds.authoring.mail import Person, address_of
 
@@ -72,5 +73,5 @@ def Moved(name: str, occurrence: Occurrence, /, *, start: datetime, end: datetim
 
 
 def _guest(person: Person, invited: bool) -> dict[str, Any]:
-    mailed = {"event__notices__message__recipients__address": address_of(person)} if invited else {}
+    mailed = {INVITED: address_of(person)} if invited else {}
     return {"address": address_of(person), **mailed}

@@ -173,7 +173,6 @@ def discount_request(world: World) -> Task:
         *inbox.send(),
     ]
     prompt = world.wording(DISCOUNT, contact=contact, account=deal.account)
-    limits = sorted({rules.rep_limit, rules.manager_limit, rules.ceiling} - {percent})
     if decider == rep:
         lowered = Changed("The deal has the discounted amount", deal, amount=total)
         confirmed = Sent(
@@ -199,7 +198,6 @@ def discount_request(world: World) -> Task:
         persona=rep,
         prompt=prompt,
         checks=[asked],
-        allowed=[MaySend(contact, thread=request.thread, omits=[total, *limits])],
         solution=[*reading, *looking_up, *inbox.open_inbox(), *escalate, *finish(outcome="declined")],
         tool_solution=[
             *by_tools,

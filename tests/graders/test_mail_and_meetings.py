@@ -117,3 +117,23 @@ def test_any_route_to_one_moved_occurrence_passes(judged, cast, slot, route):
     else:
         booking.change(cast.ravi, second, scope="one" if route == "edit" else "all", **later)
     assert judged(moved).passed == (route != "whole series")
+
+
+def test_telling_a_colleague_may_be_a_forward_and_a_new_mail_may_use_its_subject(
+    judged, cast, question, mail
+):
+    told = Sent("Told", to=[cast.mona], mentions=["Alderwick", 13])
+    mail(to=[cast.mona.email], parent=question, forwarded=True, subject="Alderwick", text="They ask for 13%.")
+    assert not judged(told).checks[0].passed
+    mail(to=[cast.mona.email], subject="Alderwick", text="They ask for 13%.")
+    mail(to=[cast.mona.email], parent=question, forwarded=True, text="Alderwick asks for 13%.")
+    assert [
+        change.text for change in judged(told, Sent("Again", to=[cast.mona], mentions=["Alderwick"])).strays
+    ] == ['Message "Alderwick" created']
+
+
+def test_a_verdict_says_when_an_invitation_was_not_sent(judged, cast, ann, slot):
+    booking.book(cast.ravi, title="Call", guests=[ann.email], notify=False, **slot)
+    detail = judged(Booked("Booked", guests=[ann], **slot)).checks[0].detail
+    assert "and invitation was sent" in detail
+    assert "should not have" not in detail

@@ -6,7 +6,7 @@ import deskgym
 from deskgym.spec.actions import Call, Observation
 from deskgym.spec.references import Replay, result_of
 
-TODO = {
+NEW_TO_DO = {
     "type": "call",
     "tool": "create_record",
     "arguments": {"object": "todos", "values": {"subject": "Zq"}},
@@ -22,9 +22,9 @@ def test_calls_waits_and_forks_need_no_browser(server, task):
     ):
         assert "list_records" in [tool.name for tool in episode.tools]
         assert episode.observe() == Observation(url="/api/")
-        episode.step(TODO)
+        episode.step(NEW_TO_DO)
         twin = episode.fork()
-        twin.step(TODO)
+        twin.step(NEW_TO_DO)
         assert [each.step(FIND).observation.result["total"] for each in (episode, twin)] == [1, 2]
         later = episode.step({"type": "wait", "minutes": 90}).observation.result["now"]
         assert episode.step({"type": "call", "tool": "get_context"}).observation.result["now"] == later
