@@ -31,6 +31,12 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "apps.server.settings.control"
 django.setup()
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """A worker that inherited this would be set up by pytest-django before it had its own data folder."""
+    del os.environ["DJANGO_SETTINGS_MODULE"]
+
+
 def pytest_unconfigure():
     shutil.rmtree(HOME, ignore_errors=True)
 

@@ -130,6 +130,8 @@ class Hands:
         point = found.reachable()
         try:
             async with self._page.expect_file_chooser(timeout=_CHOOSER_MS) as choosing:
+                # Playwright asks to intercept without waiting. A round trip lets that land first.
+                await self._page.evaluate("0")
                 await self._page.mouse.click(*point)
         except PlaywrightTimeout:
             raise Refused(f"The {found.words} was clicked, but asked for no file.") from None

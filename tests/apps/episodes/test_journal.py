@@ -20,7 +20,13 @@ from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory
 def test_every_table_of_the_world_is_journalled_but_the_simulations_own():
     world = {m for m in apps.get_models(include_auto_created=True) if m._meta.app_label in WORLD_LABELS}
     left_out = sorted(model._meta.label for model in world - set(journal.journalled()))
-    assert left_out == ["episodes.Header", "episodes.Served", "episodes.Step", "workplace.State"]
+    assert left_out == [
+        "episodes.Header",
+        "episodes.Served",
+        "episodes.Step",
+        "simulation.Voice",
+        "workplace.State",
+    ]
 
 
 def test_the_pinned_file_has_no_triggers_and_the_prepared_one_covers_every_column(

@@ -8,7 +8,7 @@ import pytest
 from deskgym import BadInput
 from deskgym.cli import choices
 
-KEYS = ["id", "task", "version", "seed", "status", "reward", "steps", "journal_digest"]
+KEYS = ["id", "task", "version", "seed", "status", "reward", "steps", "journal_digest", "rubric"]
 
 
 def test_a_run_prints_one_document_and_writes_its_files(cli, task, tmp_path):

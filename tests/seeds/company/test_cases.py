@@ -22,7 +22,8 @@ def company():
 
 
 def test_leads_and_cases_are_each_in_one_place_and_in_the_past(company):
-    assert (Lead.objects.count(), Case.objects.count()) == (150, 200)
+    duplicate_leads = 4
+    assert (Lead.objects.count(), Case.objects.count()) == (150 + duplicate_leads, 200)
     for model in (Lead, Case):
         assert not model.objects.filter(
             Q(owner=None, queue=None) | Q(owner__isnull=False, queue__isnull=False)
