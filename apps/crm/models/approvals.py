@@ -73,6 +73,7 @@ class Approval(Record):
         final=ALWAYS,
     )
     rights = Rights(sees=_seen_by)
+    searchable = ("subject",)
 
     class Meta:
         ordering = ["-created_at", "-position", "id"]

@@ -163,6 +163,7 @@ class CannedText(Row):
 
     nature = Nature(free=("text",))
     rights = Rights(read=HANDLERS, create=LEADERS, edit=LEADERS, delete=LEADERS, changes=Reach.ALL)
+    searchable = ("name", "text")
 
     class Meta:
         ordering = ["name", "id"]
