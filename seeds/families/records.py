@@ -1,5 +1,7 @@
 """Keeping accounts and contacts right."""
 
+from typing import Any
+
 from apps.crm.models import Account, Contact
 from apps.workplace.objects.services import delete_record
 from seeds.authoring import STRAY, AllOf, Changed, Created, NearMiss, Task, World, family
@@ -86,7 +88,7 @@ def contact_left(world: World) -> Task:
         sender, to=rep, subject=pick(["Team change", "New contact", "A quick update"]), says=says
     )
 
-    flags = {"email_opt_out": True, "do_not_call": True}
+    flags: dict[str, Any] = {"email_opt_out": True, "do_not_call": True}
     retired = Changed("The leaver is not to be contacted", leaver, free=["description"], **flags)
     wanted = {f"{name}__same": value for name, value in successor.items()}
     added = Created(

@@ -106,7 +106,7 @@ def pending_on(record: Approvable) -> Approval | None:
 
 
 def may_take(user: Staff, approval: Approval, action: str) -> bool:
-    """The approver decides. Their managers and admins can also reassign, and whoever asked can recall."""
+    """The approver decides, and their managers reassign. The asker or owner recalls. Admins do both."""
     match action:
         case Action.REASSIGNED:
             above = approval.owner_id in user.team_ids and user != approval.created_by

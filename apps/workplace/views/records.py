@@ -113,7 +113,9 @@ def _hide_closed_links(user: Staff, kind: ObjectType, changes: list[FieldChange]
         if lines := [change for change in changes if change.field == link.name]:
             keys = {key for change in lines for key in (change.old_link, change.new_link)}
             # A record in the bin keeps its name here for those who could open it.
-            rows = access.permitted(user, "read", link.target._base_manager.filter(pk__in=keys))
+            rows = access.permitted(
+                user, "read", link.target._base_manager.filter(pk__in=[pk for pk in keys if pk])
+            )
             readable = set(rows.values_list("pk", flat=True))
             for change in lines:
                 change.old = change.old if change.old_link in readable else change.old and UNAVAILABLE
