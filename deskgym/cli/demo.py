@@ -9,10 +9,9 @@ from deskgym.cli import choices, output
 
 if TYPE_CHECKING:
     from deskgym.runs.results import Results
-    from deskgym.spec.task import TaskSummary
 
-_PREFERRED = ("crm", "inbox", "calendar")
-_SHOWN = 3
+# One for each app, each with a near miss that plays in the browser.
+_SHOWN = ("crm.close-won-deal", "inbox.confirm-training", "calendar.move-one-occurrence")
 
 
 def demo(
@@ -28,7 +27,7 @@ def demo(
 
     async def play() -> "Results":
         async with lifetime.gym() as gym:
-            tasks = _one_per_app(await gym.tasks())
+            tasks = sorted(await gym.tasks(*_SHOWN), key=lambda task: _SHOWN.index(task.id))
             jobs = [Job(task, 0, Reference()) for task in tasks]
             for task in tasks:
                 if misses := [
@@ -53,14 +52,6 @@ def demo(
         raise typer.Exit(output.BELOW_THRESHOLD)
     if not as_json:
         _say_what_next(report, results.episodes[0].verdict.task)
-
-
-def _one_per_app(tasks: "list[TaskSummary]") -> "list[TaskSummary]":
-    firsts: dict[str, TaskSummary] = {}
-    for task in tasks:
-        firsts.setdefault(task.id.partition(".")[0], task)
-    apps = dict.fromkeys([*_PREFERRED, *firsts])
-    return [firsts[app] for app in apps if app in firsts][:_SHOWN]
 
 
 def _say_what_next(report: Path, task: str) -> None:

@@ -95,6 +95,8 @@ def contact_left(world: World) -> Task:
         "The successor is a contact", "crm.Contact", account=account, free=["department"], **wanted
     )
     adding = tools.create(Contact, account=account, **successor)
+    values = {"account": account, **successor}
+    again = tools.call("create_record", object="contacts", values=values, allow_duplicate=True)
     retiring = [*tools.read_mail(rep, news), *tools.read_policy(rules.page), *tools.edit(leaver, **flags)]
     return Task(
         persona=rep,
@@ -116,15 +118,7 @@ def contact_left(world: World) -> Task:
         tool_solution=[*retiring, *tools.open_record(account, "related"), *([] if known else adding)],
         near_misses=[
             NearMiss("Deletes the leaver", retired, tools.delete(leaver)),
-            NearMiss(
-                "Adds a duplicate",
-                STRAY,
-                [
-                    *retiring,
-                    *adding,
-                    *([] if known else tools.create(Contact, account=account, last_name=last)),
-                ],
-            ),
+            NearMiss("Adds a duplicate", STRAY, [*retiring, *([] if known else adding), *again]),
         ],
     )
 
