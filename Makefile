@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test e2e judges lint
+# These start servers and play whole episodes, so they are slow.
+SDK_TESTS := $(addprefix tests/deskgym/,agents aio cli test_examples.py test_sync.py)
+
+.PHONY: setup demo test sdk e2e judges lint
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -17,7 +20,10 @@ demo: setup
 	@printf '\nTo put deskgym on your PATH: . $(BIN)/activate\n'
 
 test: setup
-	$(BIN)/pytest tests --numprocesses 2
+	$(BIN)/pytest tests --numprocesses 2 $(addprefix --ignore ,$(SDK_TESTS))
+
+sdk: setup
+	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
 	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/judges
