@@ -2,16 +2,14 @@
 
 from decimal import Decimal
 
-from apps.crm.models import Account, Contact, Deal, Stage
-from apps.crm.models.deals import CLOSED
+from apps.crm.models import Account, Contact, Deal
+from apps.crm.models.deals import CLOSED, OPEN
 from apps.workplace.formats import money
 from deskgym.spec import Action
 from seeds.authoring import STRAY, Answer, Changed, Created, NearMiss, Task, World, family, finish
 from seeds.dice import digits, pick
 from seeds.factories.crm import AccountFactory, ContactFactory, DealFactory, new_brand
 from seeds.moves import policies, records, tools
-
-OPEN = [stage for stage in Stage if stage not in CLOSED]
 
 PIPELINE = [
     "How much is still open with {account}? Add up the amounts of its deals that are not closed, leaving "

@@ -4,13 +4,11 @@ from datetime import timedelta
 from decimal import Decimal
 
 from apps.crm.models import Deal, Stage
-from apps.crm.models.deals import CLOSED
+from apps.crm.models.deals import CLOSED, OPEN
 from seeds.authoring import STRAY, Answer, Each, MayChange, NearMiss, Task, World, family, finish
 from seeds.dice import pick
 from seeds.factories.crm import AccountFactory, DealFactory
 from seeds.moves import policies, records, tools
-
-OPEN = [stage for stage in Stage if stage not in CLOSED]
 
 SILENT = [
     "Some of my deals have gone quiet. Close out the ones that our policy on closing a sale says to, the "

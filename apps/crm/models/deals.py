@@ -29,6 +29,7 @@ class Forecast(models.TextChoices):
 
 
 CLOSED = (Stage.CLOSED_WON, Stage.CLOSED_LOST)
+OPEN = [stage for stage in Stage if stage not in CLOSED]
 OUTLOOK: dict[str, tuple[int, Forecast]] = {
     Stage.PROSPECTING: (10, Forecast.PIPELINE),
     Stage.QUALIFICATION: (20, Forecast.PIPELINE),
