@@ -47,8 +47,8 @@ def test_a_worker_behind_redis_judges_an_episode(home, monkeypatch, tmp_path):
     monkeypatch.setenv("DESKGYM_BROKER_URL", f"redis://127.0.0.1:{port}/0")
     worker = [sys.executable, "-m", "celery", "--app", "apps.server.celery", "worker", "--pool", "solo"]
     with running("redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", "", cwd=tmp_path):
-        broker = redis.Redis(port=port, retry=Retry(ConstantBackoff(0.1), 100))
-        broker.ping()
+        broker = redis.Redis(port=port)
+        Retry(ConstantBackoff(0.1), 300).call_with_retry(broker.ping, lambda error: None)
         environment = {**os.environ, "DESKGYM_HOME": str(tmp_path), "C_FORCE_ROOT": "1"}
         with (
             running(*worker, cwd=settings.FIXTURES.parent, env=environment),
