@@ -16,7 +16,10 @@ from seeds.company import STAGES
 from seeds.company.plan import Plan, pool
 from seeds.dice import seeded
 
-RECIPE = ("seeds/company/**/*.py", "seeds/factories/**/*.py", "seeds/*.py", "fixtures/**/*.*")
+RECIPE = (
+    *(f"seeds/{name}.py" for name in ("dice", "policies", "pool", "stock", "company/**/*", "factories/**/*")),
+    *(f"fixtures/{name}/**/*.*" for name in ("company", "mail", "policies")),
+)
 
 _under_way: dict[str, Build] = {}
 
