@@ -22,12 +22,9 @@ def _modules(package: ModuleType) -> dict[str, ModuleType]:
 
 
 def shipped(id: str) -> Family:
-    found = {
-        m.id: m
-        for module in _modules(families).values()
-        for m in vars(module).values()
-        if isinstance(m, Family)
-    }
+    names = (each.name for each in pkgutil.walk_packages(families.__path__, f"{families.__name__}."))
+    members = (member for name in names for member in vars(importlib.import_module(name)).values())
+    found = {member.id: member for member in members if isinstance(member, Family)}
     if id not in found:
         raise LookupError(unknown("task", id, found))
     return found[id]

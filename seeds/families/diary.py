@@ -12,7 +12,7 @@ from seeds.dice import pick
 from seeds.factories.calendar import EventFactory, half_hour
 from seeds.factories.crm import new_brand
 from seeds.factories.inbox import LabelFactory
-from seeds.families.calendar import HOUR, TOPICS, free_starts
+from seeds.families.calendar.meetings import HOUR, TOPICS, free_starts
 from seeds.moves import calendar, inbox, tools
 
 SERIES = [

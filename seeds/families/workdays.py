@@ -1,9 +1,9 @@
 """Several tasks in one episode."""
 
 from seeds.authoring import workday
-from seeds.families.calendar import move_one_occurrence
+from seeds.families.calendar.meetings import move_one_occurrence
 from seeds.families.crm import new_account, new_mobile, open_pipeline
-from seeds.families.inbox import confirm_training, forward_order_form
+from seeds.families.inbox.threads import confirm_training, forward_order_form
 from seeds.families.selling import close_won_deal, discount_request
 
 REP_WORK = [

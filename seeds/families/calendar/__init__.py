@@ -1,0 +1,1 @@
+"""Tasks that centre on the calendar."""

@@ -1,0 +1,1 @@
+"""Tasks in which acting may be wrong."""

@@ -1,0 +1,1 @@
+"""Support's work on cases."""
