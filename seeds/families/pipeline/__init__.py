@@ -1,0 +1,1 @@
+"""Families about leads, deals and campaigns."""

@@ -1,0 +1,1 @@
+"""Families about the quality of records, and moving them in and out."""
