@@ -1,5 +1,6 @@
 """The two WSGI applications. Each runs in processes of its own, with settings of its own."""
 
+import gc
 import logging
 import os
 import threading
@@ -44,6 +45,9 @@ def _application(side: str) -> WSGIHandler:
     application = get_wsgi_application()
     # Import the views now, so that a broken one stops the start and the first request is not slow.
     get_resolver().check()
+    # What is loaded by now lives for ever, so collections need not walk it.
+    gc.freeze()
+    gc.set_threshold(20_000)
     return application
 
 
