@@ -65,8 +65,14 @@ def salt_of(id: str, seed: int) -> str:
 
 
 def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
+    with scene(company.digest, salt=salt_of(family.id, seed)):
+        return write(family, seed, company, skin)
+
+
+def write(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
+    """Set the task's scene in the bound copy of its company."""
     try:
-        return _instantiate(family, seed, company, skin)
+        return _write(family, seed, company, skin)
     except BadTask as error:
         raise BadTask(f"{family.place_of(error.check)}: {error}") from None
     except ValidationError as error:
@@ -77,9 +83,8 @@ def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.
         raise BadTask(f"{discovery.blamed(error)} (in {family.id}, on seed {seed})") from error
 
 
-def _instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
-    salt = salt_of(family.id, seed)
-    with scene(company.digest, salt=salt), seeded(salt), timezone.override(Organization.objects.get().zone):
+def _write(family: Family, seed: int, company: Company, skin: str) -> spec.Task:
+    with seeded(salt_of(family.id, seed)), timezone.override(Organization.objects.get().zone):
         with writing("setup"):
             start = clock.advance(timedelta(minutes=dice().randrange(45)))
             draft = family.write(World(seed=seed, skin=skin))

@@ -23,6 +23,7 @@ from seeds.authoring.family import STRAY, NearMiss, Task, family, finish
 from seeds.authoring.mail import MaySend, Sent, Withheld
 from seeds.authoring.meetings import Booked, Moved, Recurs
 from seeds.authoring.people import Learned, Once
+from seeds.authoring.ranking import unbeaten
 from seeds.authoring.workday import workday
 from seeds.authoring.world import World
 
@@ -58,5 +59,6 @@ __all__ = [
     "family",
     "finish",
     "rubric",
+    "unbeaten",
     "workday",
 ]
