@@ -10,11 +10,17 @@ from django.db.models import F, QuerySet
 from apps.workplace.nature import nature_of
 from deskgym.spec.checks import Lookups, Parts
 from graders import lookups as _text_lookups  # noqa: F401  (registers them)
-from graders import rows, schedules, wording
+from graders import rows, saved_lists, schedules, wording
 from graders.rows import Key
 
 INVITED = "event__notices__message__recipients__address"
 """The lookup that holds for a guest who was mailed about their event."""
+
+_BY_EFFECT = {
+    schedules.OCCURRENCES: (schedules.occurring, schedules.FIELDS),
+    saved_lists.SHOWS: (saved_lists.showing, saved_lists.FIELDS),
+}
+"""Lookups that compare what some fields bring about: the test, and those fields."""
 
 _Want = TypeVar("_Want", bound=Hashable)
 _Have = TypeVar("_Have", bound=Hashable)
@@ -46,16 +52,18 @@ def meets(key: Key, lookups: Lookups) -> bool:
 
 
 def narrowed(found: QuerySet[Any], lookups: Lookups) -> QuerySet[Any]:
-    """`filter`, which also reads `{"field": "start", "plus_minutes": 30}` as a value, and `occurrences`."""
-    plain = {name: _resolved(value) for name, value in lookups.items() if name != schedules.OCCURRENCES}
+    """`filter`, which also reads `{"field": "start", "plus_minutes": 30}` as a value, and `_BY_EFFECT`."""
+    plain = {name: _resolved(value) for name, value in lookups.items() if name not in _BY_EFFECT}
     found = found.filter(**plain)
-    return schedules.occurring(found, lookups[schedules.OCCURRENCES]) if len(plain) < len(lookups) else found
+    for name in lookups.keys() & _BY_EFFECT.keys():
+        found = _BY_EFFECT[name][0](found, lookups[name])
+    return found
 
 
 def fields_behind(lookups: Iterable[str]) -> set[str]:
     """The fields and relations that these lookups speak for."""
     names = set(map(field_of, lookups))
-    return names | schedules.FIELDS if schedules.OCCURRENCES in names else names
+    return names.union(*(fields for name, (_, fields) in _BY_EFFECT.items() if name in names))
 
 
 def _resolved(value: Any) -> Any:
@@ -129,6 +137,8 @@ def _described(label: str, want: Lookups) -> str:
 
 def _mismatch(key: Key, lookup: str, expected: Any) -> str:
     label, name = key[0], field_of(lookup)
+    if lookup == saved_lists.SHOWS:
+        return f"it should show all and only the {len(expected)} records that were asked for"
     should = wording.wanted(label, lookup, expected)
     if name not in rows.fields_of(label) or (rows.fields_of(label)[name].is_relation and "__" in lookup):
         path = lookup.removesuffix("__in")

@@ -25,7 +25,7 @@ from deskgym.spec.checks import (
     State,
     Withheld,
 )
-from graders import rows, schedules
+from graders import rows, saved_lists, schedules
 from graders.lookups import check_fact
 from graders.matching import field_of, narrowed
 
@@ -132,6 +132,7 @@ def _validate_lookups(label: str, lookups: Lookups) -> None:
     model = rows.model_of(label)
     known = ["pk", *(field.name for field in model._meta.get_fields())]
     known += [schedules.OCCURRENCES] if label == schedules.MODEL else []
+    known += [saved_lists.SHOWS] if label in saved_lists.MODELS else []
     for lookup, value in lookups.items():
         name, test = field_of(lookup), lookup.rpartition("__")[2]
         if name not in known:

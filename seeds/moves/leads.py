@@ -33,7 +33,7 @@ def convert(
     amount: Decimal | int | None = None,
     owner: Staff | None = None,
 ) -> list[Action]:
-    """It takes what `apps.crm.leads.convert` does."""
+    """It takes what `apps.crm.leads.convert` does. A `close_date` alone makes a deal with the suggested name."""
     actions: list[Action] = [Click(role="button", name="Convert")]
     if account_name:
         actions.append(Fill(role="textbox", name="New account's name", text=account_name))
@@ -44,8 +44,8 @@ def convert(
                 *look_up(f"Existing {noun}", reused),
             ]
         actions += save("Next")
-    if deal_name:
-        typed = {"Name": deal_name, "Close date": close_date and formats.day(close_date), "Amount": amount}
+    if close_date:
+        typed = {"Name": deal_name, "Close date": formats.day(close_date), "Amount": amount}
         actions += [
             Fill(role="textbox", name=name, text=str(text), within=DIALOG)
             for name, text in typed.items()

@@ -62,14 +62,15 @@ def reassign(to: Staff, comment: str = "") -> list[Action]:
     return [_button("Reassign"), *look_up("Reassign to", to), *_comment(comment), *save("Reassign")]
 
 
-def send(*, to: Sequence[str] = (), cc: Sequence[str] = (), text: str = "") -> list[Action]:
+def send(*, to: Sequence[str] = (), cc: Sequence[str] = (), subject: str = "", text: str = "") -> list[Action]:
     """It goes to the quote's contact, and also to the addresses in `to`."""
     actions: list[Action] = [_button("Send")]
     for label, addresses in (("To", to), ("Cc", cc)):
         for address in addresses:
             actions += [Fill(role="combobox", name=label, text=address, within=DIALOG), Press(key="Enter")]
-    if text:
-        actions.append(Fill(role="textbox", name="Message", text=text, within=DIALOG))
+    for label, typed in (("Subject", subject), ("Message", text)):
+        if typed:
+            actions.append(Fill(role="textbox", name=label, text=typed, within=DIALOG))
     return [*actions, *save("Send")]
 
 

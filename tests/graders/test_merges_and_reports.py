@@ -82,3 +82,27 @@ def test_a_private_report_is_harmless_but_sharing_and_exporting_are_not(
         services.export_summary(cast.ravi, run)
     update_record(cast.ravi, deal, next_step="Call")
     assert judged(Changed("It has a next step", deal, next_step="Call")).passed is passes
+
+
+@pytest.mark.parametrize(
+    ("filters", "passes"),
+    [
+        (["account:has:Alderwick", "amount:gte:1200"], True),
+        (["name:starts:Alderwick", "amount:gt:1199.99"], True),
+        (["account:has:Alderwick", "amount:gt:1200"], False),
+        (["account:has:Alderwick"], False),
+    ],
+)
+def test_a_view_is_judged_by_what_it_shows_whichever_conditions_pick_that(
+    cast, api, deal, other_deal, judged, filters, passes
+):
+    api(cast.ravi)("save_view", object="deals", name="Large", audience="role", filters=filters)
+    wanted = Created("It is saved", "workplace.SavedView", name="Large", audience="role", shows=[deal])
+    verdict = judged(wanted)
+    assert verdict.passed is passes
+    assert ("should show all and only" in verdict.checks[0].detail) is not passes
+
+
+def test_the_tool_refuses_a_view_that_would_lose_its_search(cast, api):
+    refusal = api(cast.ravi).refused("save_view", 400, object="deals", name="Mine", search="Alderwick")
+    assert "doesn't keep a search" in str(refusal)

@@ -13,7 +13,7 @@ from apps.workplace.api.paging import PAGE, Limit, Offset, Words, paged
 from apps.workplace.api.tools import Result, tool
 from apps.workplace.api.values import ObjectName, field_named, linked, object_named, picked, value_of, written
 from apps.workplace.models import Record, Row, Staff
-from apps.workplace.objects import bulk
+from apps.workplace.objects import bulk, saved_views
 from apps.workplace.objects.attributes import WORDY, Attribute
 from apps.workplace.objects.cells import Reader, prepared
 from apps.workplace.objects.declaration import ObjectType
@@ -70,6 +70,24 @@ def export_records(user: Staff, object: ObjectName, **query: Unpack[Query]) -> R
     listing = listing_of(user, kind, query)
     records, columns = list(listing.matches()), [each.name for each in listing.columns]
     return {"total": len(records), "csv": bulk.export_records(user, kind, records, columns=columns)}
+
+
+@tool("POST", "views")
+def save_view(
+    user: Staff,
+    object: ObjectName,
+    name: str,
+    audience: Literal["me", "role", "everyone"] = "me",
+    **query: Unpack[Query],
+) -> Result:
+    """Save a list's filters, scope, columns and order as a new view. Its id is a `view` of list_records."""
+    kind = object_named(user, object)
+    if kind.part_of:
+        raise ValidationError(f"{kind.plural.capitalize()} have no views.")
+    if query.get("search"):
+        raise ValidationError({"search": "A view doesn't keep a search. Use filters."})
+    definition = listing_of(user, kind, query).saved_as()
+    return {"view": saved_views.save_view(user, kind, name=name.strip(), audience=audience, **definition)}
 
 
 @tool("GET", "bin/{object}")
