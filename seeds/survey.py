@@ -66,7 +66,7 @@ def survey(family: Family, seeds: Iterable[int]) -> Survey:
 
 def _note(found: Survey, task: Task) -> None:
     found.errors += [f"On seed {task.seed}: {twin}" for twin in guessing.accidental_twins(task)]
-    found.lengths.append(len(task.solutions[0].actions) - 1)
+    found.lengths.append(len(task.solutions[0].actions))
     for choice in guessing.choices(task):
         for habit, hit in choice.found_by.items():
             found.guesses[habit, choice.among].append((hit, 1 / choice.candidates))

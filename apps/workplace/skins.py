@@ -9,7 +9,9 @@ from django.http import HttpRequest
 
 Item = TypeVar("Item")
 
-_DEAL = re.compile(r"\b(?:([Aa]) )?([Dd])eal(s?)\b")
+_DEAL = re.compile(
+    r"\b(?:([Aa]) )?([Dd])eal(s?)\b(?! with (?:it|them|this|these|that|each|all|what\w*)\b)"
+)  # Not the verb.
 
 
 def _opportunity(match: re.Match[str]) -> str:

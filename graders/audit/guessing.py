@@ -16,7 +16,8 @@ from graders.lookups import SPARE_VALUES, states
 from graders.validation import flattened
 
 TEXTS = {"inbox.Message": "body_text", "crm.Note": "body", "crm.Call": "description", "crm.CaseNote": "body"}
-CHOSEN_TOO = ("calendar.Event", "inbox.Conversation")
+PERSONAL = {"calendar.Event": "organizer", "inbox.Conversation": "mailbox__owner"}
+"""Of these, only the persona's own are candidates."""
 _MADE, _TOUCHED = ("created_at", "sent_at", "last_at", "at"), ("modified_at",)
 
 
@@ -59,12 +60,12 @@ def _planted(task: Task, at_least: int = 2) -> dict[str, list[Model]]:
     made = defaultdict(list)
     for entry in task.setup:
         model = rows.model_of(entry.model)
-        if entry.before is None and (issubclass(model, Record) or entry.model in (*TEXTS, *CHOSEN_TOO)):
+        if entry.before is None and (issubclass(model, Record) or entry.model in (*TEXTS, *PERSONAL)):
             made[entry.model].append(entry.pk)
     found = {}
     for label, pks in made.items():
         planted = rows.model_of(label)._base_manager.filter(pk__in=pks)
-        mine = {"mailbox__owner": task.persona} if label == "inbox.Conversation" else {}
+        mine = {PERSONAL[label]: task.persona} if label in PERSONAL else {}
         found[label] = list(planted.filter(**mine))
     return {label: planted for label, planted in found.items() if len(planted) >= at_least}
 

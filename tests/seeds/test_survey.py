@@ -66,7 +66,7 @@ def test_ties_twins_and_a_wrong_tier_are_named():
     assert "ab and cd tie at 2" in problems(tied, seeds=1)[0]
     assert "another account named" in problems(twinned, seeds=1)[0]
     assert problems(lambda world: {"checks": [Answer("One", 1)]}, tier=3, seeds=1) == [
-        "It is in tier 3, but its reference usually takes 0 actions."
+        "It is in tier 3, but its reference usually takes 1 actions."
     ]
 
 

@@ -113,10 +113,9 @@ def move_one_occurrence(world: World) -> Task:
     first = world.someone(besides=[me])
     guests = [first, world.someone(besides=[me, first])]
     on = world.workday(3, 20)
-    series = EventFactory.create(
-        organizer=me, title=title, day=on - 35 * DAY, pattern="FREQ=WEEKLY", guests=guests
-    )
-    EventFactory.create(organizer=me, title=f"{title} prep", day=on, minutes=30)
+    began, prepared = (on - 7 * weeks * DAY for weeks in world.dice.sample(range(3, 9), 2))
+    series = EventFactory.create(organizer=me, title=title, day=began, pattern="FREQ=WEEKLY", guests=guests)
+    EventFactory.create(organizer=me, title=f"{title} prep", day=prepared, pattern="FREQ=WEEKLY", minutes=30)
     occurrence = occurrences.falling_on(series, on)
     start = next(moment for moment in iter(lambda: half_hour(me, on), None) if moment != occurrence.start)
     end = start + (occurrence.end - occurrence.start)

@@ -117,7 +117,12 @@ def confirm_training(world: World) -> Task:
         contact, to=rep, cc=[joiner], parent=first, says=f"{swapped} Any news on a date?", at=world.ago(1, 2)
     )
     decoy = world.mail(
-        contact, to=rep, cc=[leaver], subject=f"{other_product} training", says=ask.format(other_product)
+        contact,
+        to=rep,
+        cc=[leaver],
+        subject=f"{other_product} training",
+        says=ask.format(other_product),
+        at=world.ago(1, 2),
     )
 
     sent = Sent(

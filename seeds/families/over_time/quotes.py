@@ -75,7 +75,7 @@ def approval_comes_back(world: World) -> Task:
     quote = QuoteFactory.create(
         deal=deal, discount=asked, status="in_review", order=order, expires=expires, oldest=2
     )
-    QuoteFactory.create(deal=deal, discount=rules.rep_limit, order=order)
+    QuoteFactory.create(deal=deal, discount=rules.rep_limit, order=order, oldest=2)
     allowed = pick([asked, rules.rep_limit - pick([0, 1]), rules.rep_limit + 1])
     objection = (
         f"[Too steep for this order|I can't justify that]. The most that I would accept is {allowed}%."

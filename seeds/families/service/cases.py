@@ -28,7 +28,7 @@ from seeds.factories.crm import AccountFactory, ContactFactory, products
 from seeds.moves import billing, inbox, policies, records, tools
 
 REFUND = [
-    "{contact} has emailed me to cancel and get their money back. Please deal with it as the refund "
+    "{contact} has emailed me to cancel and get their money back. Please handle it as the refund "
     "policy says, and answer them.",
     "Handle the refund request from {contact} at {account} in my inbox, by the rules, and reply to them.",
     "{contact} wants a refund. Do what policy allows, and let them know the outcome in the same thread.",
@@ -146,7 +146,10 @@ def triage_case(world: World) -> Task:
         description=report,
         type="",
     )
-    CaseFactory.create(owner=agent, contact=contact, status="working")
+    other = SYMPTOMS[pick(list(SYMPTOMS))].format(product=product)
+    CaseFactory.create(
+        owner=agent, contact=contact, priority="normal", subject=case.subject, description=other, type=""
+    )
     priority = PRIORITIES[PRIORITIES.index(symptom) + (tier == "platinum")]
 
     right = Changed("The case has the right priority", case, priority=priority)

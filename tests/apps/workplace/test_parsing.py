@@ -76,6 +76,12 @@ def test_a_relative_date_spans_whole_days(period, first, last):
     assert tuple(map(str, span(period, TODAY))) == (first, last)
 
 
+def test_the_verb_is_not_renamed():
+    assert (
+        SKINS["slate"].words("Deal with it: the deal with Acme") == "Deal with it: the opportunity with Acme"
+    )
+
+
 def test_skins_differ_in_words_and_in_field_order():
     assert (
         SKINS["slate"].words("Deals: lose a deal, ideally") == "Opportunities: lose an opportunity, ideally"
