@@ -18,7 +18,7 @@ from apps.episodes.models import Header, Served
 from apps.workplace.api.routes import PREFIX
 from apps.workplace.models import Staff
 from apps.workplace.requests import DeskRequest
-from apps.workplace.transactions import state, writing
+from apps.workplace.transactions import services_called, state, writing
 
 COOKIE = "deskgym_episode"
 ENTRY = "/enter/"
@@ -73,11 +73,14 @@ class EpisodeMiddleware:
         if header.requests >= header.request_limit:
             limit = f"An episode of this task may make {header.request_limit:,} requests."
             return _notice(request, HTTPStatus.TOO_MANY_REQUESTS, "Too many requests", limit)
-        response = _refusal(request, header) or self._view(request, header)
+        with services_called() as called:
+            response = _refusal(request, header) or self._view(request, header)
         Header.objects.update(requests=F("requests") + 1, seen=time.time())
         method = (request.method or "")[:10]
         path = ENTRY if request.path.startswith(ENTRY) else request.get_full_path()[:2000]
-        Served.objects.create(step=state().step, method=method, path=path, status=response.status_code)
+        Served.objects.create(
+            step=state().step, method=method, path=path, status=response.status_code, services=sorted(called)
+        )
         return response
 
     def _view(self, request: DeskRequest, header: Header) -> HttpResponse:

@@ -41,3 +41,4 @@ class Served(models.Model):
     method = models.CharField(max_length=10)
     path = models.TextField()
     status = models.PositiveSmallIntegerField()
+    services = models.JSONField(default=list)

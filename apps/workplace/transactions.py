@@ -22,6 +22,9 @@ Actor = Literal["setup", "agent", "world"]
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _open: ContextVar["State | None"] = ContextVar("open_write", default=None)
+_called: ContextVar[set[str] | None] = ContextVar("services_called", default=None)
+
+SERVICES: set[str] = set()
 
 
 def state() -> "State":
@@ -83,13 +86,26 @@ def detached() -> Iterator[None]:
 
 def service(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Make a function atomic on the world. A bare `transaction.atomic` covers the registry instead."""
+    name = f"{function.__module__.removeprefix('apps.')}.{function.__name__}"
+    SERVICES.add(name)
 
     @wraps(function)
     def atomically(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        if (called := _called.get()) is not None:
+            called.add(name)
         with writing():
             return function(*args, **kwargs)
 
     return atomically
+
+
+@contextmanager
+def services_called() -> Iterator[set[str]]:
+    token = _called.set(called := set[str]())
+    try:
+        yield called
+    finally:
+        _called.reset(token)
 
 
 def draw_id(label: str) -> int:

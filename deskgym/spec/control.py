@@ -203,6 +203,7 @@ class Request(Document):
     method: str
     path: str
     status: int
+    services: list[str] = Field([], description="The workplace's services that it called.")
 
 
 class Trace(Document):
