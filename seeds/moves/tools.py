@@ -175,3 +175,16 @@ def _sent(value: Any) -> JsonValue:
         case None | bool() | int() | float():
             return value
     return str(value)
+
+
+def report_on(
+    model: type[Row], filters: Iterable[tuple[str, str, Any]], groups: Iterable[str], totals: Iterable[str]
+) -> dict[str, Any]:
+    """The arguments that define a report, for `run_report` or `save_report`."""
+    return {**listing_of(model, filters), "group_by": [*groups], "totals": [*totals]}
+
+
+def listing_of(model: type[Row], filters: Iterable[tuple[str, str, Any]]) -> dict[str, Any]:
+    """The arguments that pick some records, as for `export_records` or `save_view`."""
+    written = [f"{name}:{operator}:{_operand(value)}" for name, operator, value in filters]
+    return {"object": declared(model).slug, "filters": written}
