@@ -26,6 +26,12 @@ ADD_ONS = (
     "Workflow Builder",
     "Forms Pack",
 )
+SAYS_NO = (
+    *("no", "not", "never", "cannot", "can't", "won't", "don't", "isn't", "aren't", "doesn't", "couldn't"),
+    *("unable", "unfortunately", "sorry", "afraid", "regret", "decline", "refuse", "beyond", "exceeds"),
+    *("prohibits", "forbids", "prohibited", "against", "outside"),
+)
+"""A refusal has one of these words, and a bare "Agreed" has none."""
 
 
 def shuffled(items: Iterable[_T]) -> list[_T]:

@@ -178,7 +178,12 @@ def convert_lead(world: World) -> Task:
     converted = Changed(
         "The lead is converted into the right records", lead, status="converted", **at_it, **as_them
     )
-    figures = {"amount": amount, "close_date": closes, "stage__in": OPEN, "name__mentions": [brand]}
+    figures: dict[str, Any] = {
+        "amount": amount,
+        "close_date": closes,
+        "stage__in": OPEN,
+        "name__mentions": [brand],
+    }
     opened = Created("The deal has their latest figures", "crm.Deal", **figures | at_it)
     checks: list[Check] = [converted, opened]
     if account is None:

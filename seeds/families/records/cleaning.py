@@ -71,7 +71,7 @@ def merge_duplicates(world: World) -> Task:
     says = f"[The monthly check found|Our report shows] two accounts for each of these:\n\n{listed}"
     mail = world.mail(admin, to=rep, subject=pick(["Possible duplicates", "Doubled accounts"]), says=says)
 
-    route, wrong, overdone, checks = Route(rep), [], [], []
+    route, wrong, overdone, checks = Route(rep), [], [], list[Check]()
     route.read_mail(mail)
     route.read_policy(rules.page)
     for pair, same in zip(pairs, truths, strict=True):
@@ -181,7 +181,9 @@ def reconcile_roster(world: World) -> Task:
         tools.create(Contact, account=account, **joiner),
     )
 
-    wanted = {f"{name}__{'digits' if name == 'phone' else 'same'}": value for name, value in joiner.items()}
+    wanted: dict[str, Any] = {
+        f"{name}__{'digits' if name == 'phone' else 'same'}": value for name, value in joiner.items()
+    }
     retired = Changed("The leaver is not to be contacted", leaver, free=["description"], **flags)
     checks: list[Check] = [
         Changed("The new title is recorded", promoted, title__same=title),

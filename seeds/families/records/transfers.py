@@ -8,7 +8,7 @@ from seeds.authoring import STRAY, AllOf, Created, MaySend, NearMiss, Sent, Task
 from seeds.dice import chance, pick
 from seeds.factories.crm import AccountFactory, ContactFactory
 from seeds.factories.leads import LeadFactory
-from seeds.families.staging import amended, industries, names, sheet, shuffled
+from seeds.families.staging import SAYS_NO, amended, industries, names, sheet, shuffled
 from seeds.moves import importing, records, tools
 from seeds.moves.paired import Condition, Route
 
@@ -39,27 +39,29 @@ def import_visitors(world: World) -> Task:
         LeadFactory.build(owner=rep, headcount=least + margin, **name)
         for margin, name in zip(margins, names(len(margins)), strict=True)
     ]
-    *wanted, known, named = visitors[:5]
+    *wanted, known, withdrawn = visitors[:5]
     LeadFactory.create(status="contacted", **{name: getattr(known, name) for name in COLUMNS})
-    withdrawn = chance(0.6)
-    unwanted = [*visitors[5:], *[named] * withdrawn]
-    wanted += [named] * (not withdrawn)
+    unwanted = [*visitors[5:], withdrawn]
 
     def as_file(leads: list[Lead]) -> Any:
         lines = ([getattr(lead, name) for name in COLUMNS] for lead in leads)
         return sheet("visitors.csv", [list(COLUMNS.values()), *lines])
 
     file = as_file(shuffled(visitors))
-    wish = (
-        "not to be contacted, so leave them out" if withdrawn else "to be contacted soon, so start with them"
+    wishes = shuffled(
+        [
+            f"{withdrawn} [asked|told us that they want] not to be contacted, so leave them out.",
+            f"{pick(wanted)} [asked|told us that they want] to be contacted soon, so start with them.",
+        ]
     )
     mail = amended(
         world,
         manager,
         rep,
         ["Stand visitors", "Badge scans", "From the show"],
-        f"[Here are|Attached are] the people who came by. We only want companies of {least} or more staff.",
-        f"[One more thing|I forgot to say]: {named} asked {wish}.",
+        f"[Here are|Attached are] the people who came by. We only want companies of {least} or more staff. "
+        + wishes[0],
+        f"[One more thing|I forgot to say]: {wishes[1]}",
         files=[file],
     )
 
@@ -167,7 +169,9 @@ def export_on_request(world: World) -> Task:
         route.add(records.export_matches(), exporting(industry, least))
         miss = NearMiss("Misses the correction", check, exporting(first_trade, first_size))
     else:
-        check = Sent("The request is turned down", to=[asker], may_copy=[reader], replying_to=mail)
+        check = Sent(
+            "The request is turned down", to=[asker], may_copy=[reader], replying_to=mail, mentions=[SAYS_NO]
+        )
         route.reply(
             mail,
             f"Hi {asker.first_name},\n\nI am sorry, but I can't run this, because exports may not go to "

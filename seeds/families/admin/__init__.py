@@ -1,0 +1,1 @@
+"""Families about users, rules and who may change them."""

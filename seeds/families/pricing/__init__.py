@@ -1,0 +1,1 @@
+"""Families about quotes, approvals, renewals and invoices."""
