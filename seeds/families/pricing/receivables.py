@@ -272,6 +272,7 @@ def more_time_to_pay(world: World) -> Task:
     route.read_mail(mail)
     route.read_policy(rules.page)
     route.open(account, "Related")
+    route.follow(invoice)
     route.open(controller, typing="Controller")
     question = f"Hi {controller.first_name},\n\nCan we extend the due date of {invoice} to {day(asked)}?"
     route.ask_by_mail(controller, "More time to pay", question)
