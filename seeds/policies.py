@@ -55,7 +55,9 @@ def redraw(slug: str, **fixed: Any) -> SimpleNamespace:
     """Give a page new values, as if it had always had them. They are the result's attributes, with `page`."""
     if slug not in sources():
         raise LookupError(unknown("policy", slug, sources()))
-    source, page = sources()[slug], Policy.objects.get(slug=slug)
+    source, page = sources()[slug], Policy.objects.filter(slug=slug).first()
+    if page is None:
+        raise LookupError(f"This company has no policy {slug!r}. Some pages belong to one kind of business.")
     values = source.draw() | fixed
     page.body = source.text(values)
     page.save(update_fields=["body"])

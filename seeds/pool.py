@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from apps.episodes import companies
 from deskgym.paths import SERVER_ROOT
-from deskgym.spec.base import unknown
 from deskgym.spec.control import Build
 from deskgym.spec.task import Company
 from seeds.company import STAGES
-from seeds.company.plan import Plan, pool
+from seeds.company.plan import Plan, plan_for, pool
+from seeds.company.plan import UnknownCompany as UnknownCompany
 from seeds.dice import seeded
+from seeds.factories.memory import remembering
 
 RECIPE = (
     *(f"seeds/{name}.py" for name in ("dice", "policies", "pool", "stock", "company/**/*", "factories/**/*")),
@@ -24,23 +25,19 @@ RECIPE = (
 _under_way: dict[str, Build] = {}
 
 
-class UnknownCompany(LookupError):
-    pass
-
-
-def name_for(seed: int) -> str:
-    names = list(pool())
+def name_for(seed: int, *, held_out: bool = False) -> str:
+    names = [key for key, plan in pool().items() if plan.held_out == held_out]
     return names[seed % len(names)]
 
 
 def company(name: str) -> Company:
-    if name not in pool():
-        raise UnknownCompany(unknown("company", name, pool()))
+    plan = plan_for(name)
+    name = plan.key
 
     def write_digest(path: Path) -> None:
         try:
             _report(name, "Tables", 0)
-            digest = build(pool()[name], partial(_report, name))
+            digest = build(plan, partial(_report, name))
             _report(name, "Search indexes", len(STAGES) + 1)
             companies.prepared(digest)
         finally:
@@ -62,7 +59,7 @@ def build(plan: Plan, report: Callable[[str, int], None] = lambda stage, done: N
         for done, (stage, write) in enumerate(STAGES, start=1):
             report(stage, done)
             # A stream for each stage, so that a change to one leaves the others' draws alone.
-            with seeded(f"{plan.key}:{stage}"):
+            with seeded(f"{plan.key}:{stage}"), remembering():
                 write(plan)
 
     with timezone.override(plan.zone):

@@ -1,4 +1,4 @@
-"""The company generator: stages that each fill one part of the workplace."""
+"""The company generator: stages that each build on the ones before."""
 
 from collections.abc import Callable
 
@@ -10,9 +10,11 @@ from seeds.company import (
     campaigns,
     cases,
     customers,
+    deals,
     duplicates,
     inbox,
     leads,
+    mess,
     policies,
     reports,
     selling,
@@ -23,20 +25,21 @@ from seeds.company.plan import Plan
 STAGES: list[tuple[str, Callable[[Plan], None]]] = [
     ("Staff", staff.hire),
     ("Policies", policies.write_policies),
+    ("Prices", selling.set_prices),
+    ("Mailboxes", inbox.open_mailboxes),
+    ("Calendars", calendar.fill_calendars),
     ("Accounts", customers.open_accounts),
     ("Contacts", customers.meet_contacts),
-    ("Deals", customers.work_deals),
-    ("Mail", inbox.write_mail),
-    ("Calendars", calendar.fill_calendars),
-    ("Activities", activities.log_work),
-    ("Quotas", activities.set_quotas),
+    ("Deals", deals.work_deals),
+    ("Billing", billing.bill_customers),
     ("Leads", leads.gather_leads),
     ("Cases", cases.open_cases),
+    ("Mail", inbox.write_mail),
+    ("Activities", activities.log_work),
+    ("Quotas", activities.set_quotas),
     ("Audit log", audit.leave_traces),
-    ("Prices", selling.set_prices),
-    ("Quotes", selling.write_quotes),
-    ("Billing", billing.bill_customers),
     ("Campaigns", campaigns.run_campaigns),
     ("Duplicates", duplicates.enter_twice),
+    ("Mess", mess.make_mess),
     ("Reports", reports.build_reports),
 ]

@@ -2,40 +2,28 @@
 
 from datetime import timedelta
 
-from apps.crm.models import Contact, ContactRole, Deal, Quota, Stage
-from apps.crm.models.deals import CLOSED
+from apps.crm.models import Contact, Deal, Quota, Stage
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.objects.periods import span
 from apps.workplace.rights import Role
 from seeds.company.plan import Plan
+from seeds.company.rows import Rows
 from seeds.dice import chance, dice
-from seeds.factories.activities import CallFactory, FileFactory, NoteFactory, TodoFactory
-
-SHARES = (
-    (CallFactory, 0.8),
-    (CallFactory, 0.4),
-    (TodoFactory, 0.7),
-    (NoteFactory, 0.35),
-    (FileFactory, 0.12),
-)
+from seeds.factories.activities import CallFactory, NoteFactory, TodoFactory
 
 
 def log_work(plan: Plan) -> None:
-    primaries = ContactRole.objects.filter(primary=True).exclude(deal__stage__in=CLOSED)
-    for role in primaries.select_related("deal__owner", "contact"):
-        for factory, share in SHARES:
-            if chance(share):
-                factory.create(
-                    deal=role.deal, contact=role.contact if factory in (CallFactory, TodoFactory) else None
-                )
-    for contact in dice().sample(
-        list(Contact.objects.select_related("owner", "account__owner")), 180 * plan.size
-    ):
+    """Work with people and accounts. A deal's own comes with its story."""
+    rows, contacts = Rows(), list(Contact.objects.prefetch_related("owner", "account__owner"))
+    for contact in dice().sample(contacts, 180 * plan.size):
         if chance(0.4):
-            NoteFactory.create(account=contact.account)
+            rows.add(NoteFactory.build(account=contact.account))
         elif not contact.do_not_call:
-            (CallFactory if chance(0.7) else TodoFactory).create(contact=contact, account=contact.account)
+            rows.add(
+                (CallFactory if chance(0.7) else TodoFactory).build(contact=contact, account=contact.account)
+            )
+    rows.flush()
 
 
 def set_quotas(plan: Plan) -> None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from apps.crm.models import Campaign, CampaignMember, Contact, Lead
 from apps.workplace import clock
 from seeds.company.plan import Plan
+from seeds.company.rows import Rows
 from seeds.dice import dice, pick, weighted
 from seeds.factories.billing import CampaignFactory, during
 from seeds.factories.quotes import in_finance, selling
@@ -19,6 +20,7 @@ def run_campaigns(plan: Plan) -> None:
         *Contact.objects.filter(**reachable),
         *Lead.objects.filter(**reachable, converted_at=None),
     ]
+    rows = Rows()
     today, someone = clock.today(), in_finance()
     for entry in selling()["campaigns"]:
         start = today + timedelta(days=entry["starts"] + dice().randint(-3, 3))
@@ -37,9 +39,10 @@ def run_campaigns(plan: Plan) -> None:
             created_at=during(min(start, today) - timedelta(days=dice().randint(10, 40)), someone),
         )
         known = [each for each in people if each.created_at.date() <= end]
-        for person in dice().sample(known, min(len(known), dice().randint(12, 32))):
+        for person in dice().sample(known, min(len(known), dice().randint(12, 32) * plan.size)):
             link = {"lead" if isinstance(person, Lead) else "contact": person}
-            CampaignMember.objects.create(campaign=campaign, status=weighted(_shares(campaign)), **link)
+            rows.add(CampaignMember(campaign=campaign, status=weighted(_shares(campaign)), **link))
+    rows.flush()
 
 
 def _shares(campaign: Campaign) -> dict[str, float]:

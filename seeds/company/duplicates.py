@@ -1,5 +1,7 @@
 """Records that someone entered a second time, each with something that the first one lacks."""
 
+from datetime import timedelta
+
 from apps.crm.models import Account, Contact, Lead
 from seeds.company.plan import Plan
 from seeds.dice import dice, office_moment
@@ -11,7 +13,11 @@ LEGAL_FORMS = ("Inc.", "Ltd", "LLC", "Corp.")
 
 
 def enter_twice(plan: Plan) -> None:
-    accounts = list(Account.objects.filter(parent=None, children=None, owner__active=True))
+    accounts = list(
+        Account.objects.filter(
+            parent=None, children=None, owner__active=True, created_at__lt=plan.now - timedelta(days=60)
+        )
+    )
     for account, form in zip(dice().sample(accounts, len(LEGAL_FORMS)), LEGAL_FORMS, strict=True):
         same = {name: getattr(account, name) for name in ("owner", "industry", "website", "phone")}
         place = {name: value for name, value in vars(account).items() if name.startswith("billing_")}

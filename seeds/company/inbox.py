@@ -2,9 +2,11 @@
 
 from datetime import datetime, time, timedelta
 
+from django.db.models import F
+
 from apps.inbox import quoting, sending, triage
 from apps.inbox.delivery import deliver
-from apps.inbox.models import Conversation, Folder, Label, Mailbox, Message, Rule, Template
+from apps.inbox.models import Conversation, Copy, Folder, Label, Mailbox, Message, Rule, Template
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.rights import FINANCE, SALES, SUPPORT
@@ -18,9 +20,8 @@ LABELS_FOR = {"Customers": SALES | SUPPORT, "Billing": FINANCE, "Escalations": S
 SUBLABELS_FOR = SALES
 
 
-def write_mail(plan: Plan) -> None:
-    staff = list(Staff.objects.all())
-    for person in staff:
+def open_mailboxes(plan: Plan) -> None:
+    for person in Staff.objects.all():
         _open_mailbox(plan, person)
     support = Mailbox.objects.create(
         team="support",
@@ -32,13 +33,15 @@ def write_mail(plan: Plan) -> None:
     for template in voices()["templates"]:
         Template.objects.create(name=template["name"], subject=template["subject"], text=template["body"])
 
+
+def write_mail(plan: Plan) -> None:
+    """All but the mail of deals, cases and leads, which comes with their stories."""
     correspondence = Correspondence(plan)
-    correspondence.about_deals()
     correspondence.about_accounts()
     correspondence.between_colleagues()
     correspondence.from_machines()
-    correspondence.post.flush()
-    for person in staff:
+    correspondence.rows.flush()
+    for person in correspondence.staff:
         _leave_loose_ends(person)
 
 
@@ -61,15 +64,18 @@ def _leave_loose_ends(person: Staff) -> None:
     settled = Conversation.objects.filter(
         mailbox__owner=person, folder=Folder.INBOX, unread=False, last_at__lt=clock.now() - timedelta(days=5)
     )
-    waiting = [
-        (each, last)
-        for each in settled[:12]
-        if (last := each.copies.select_related("message").last()) and not last.outgoing
-        if last.message.parent_id and not last.message.automatic
-    ]
+    waiting = list(
+        Copy.objects.filter(
+            conversation__in=settled,
+            outgoing=False,
+            message__sent_at=F("conversation__last_at"),
+            message__parent__isnull=False,
+            message__automatic=False,
+        ).select_related("conversation__mailbox", "message")[:12]
+    )
     chosen = dice().sample(waiting, min(len(waiting), 3))
-    for (conversation, last), habit in zip(chosen, ("draft", "forward", "snooze"), strict=False):
-        message = last.message
+    for last, habit in zip(chosen, ("draft", "forward", "snooze"), strict=False):
+        conversation, message = last.conversation, last.message
         later = message.sent_at + timedelta(seconds=dice().randint(300, 3000))
         if habit == "draft":
             to, _ = quoting.reply_addresses(message, person.email, everyone=False)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from apps.inbox import markup, quoting
@@ -23,11 +22,9 @@ from apps.inbox.models import (
 )
 from apps.inbox.parts import File
 from apps.workplace import clock
-from apps.workplace.models import Blob, Row
-from apps.workplace.transactions import draw_id
+from apps.workplace.models import Blob
+from seeds.company.rows import Rows
 from seeds.dice import chance
-
-_Row = TypeVar("_Row", bound=Row)
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Writer:
     signature: str = ""
     mailbox: Mailbox | None = None
     author: int | None = None
+    zone: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,35 +51,39 @@ class Turn:
 
 
 class Post:
-    def __init__(self, zone: ZoneInfo) -> None:
+    def __init__(self, zone: ZoneInfo, rows: Rows) -> None:
         self._zone, self._now = zone, clock.now()
-        self._rows: dict[type[Row], list[Row]] = defaultdict(list)
+        self._add = rows.add
+        self.sent = 0
         self._labels = {
             (label.mailbox_id, str(label)): label.pk for label in Label.objects.select_related("parent")
         }
 
     def thread(
         self, subject: str, turns: Sequence[Turn], *, label: str = "", folder: Folder | None = None
-    ) -> None:
+    ) -> list[Message]:
         thread = self._add(Thread(subject=subject))
         views: dict[int, Conversation] = {}
         copies: dict[int, list[Copy]] = defaultdict(list)
-        parent = None
+        messages: list[Message] = []
         for turn in turns:
-            message = parent = self._message(thread, parent, turn)
+            message = self._message(thread, messages[-1] if messages else None, turn)
+            messages.append(message)
             for party in (turn.sender, *turn.to, *turn.cc):
                 if box := party.mailbox:
                     if box.pk not in views:
-                        views[box.pk] = self._add(Conversation(mailbox=box, thread=thread, last_at=turn.at))
+                        views[box.pk] = self._add(
+                            Conversation(mailbox_id=box.pk, thread_id=thread.pk, last_at=turn.at)
+                        )
                     views[box.pk].last_at = turn.at
-                    copy = Copy(conversation=views[box.pk], message=message, outgoing=party is turn.sender)
+                    copy = Copy(
+                        conversation_id=views[box.pk].pk, message_id=message.pk, outgoing=party is turn.sender
+                    )
                     copies[box.pk].append(self._add(copy))
         for pk, view in views.items():
             self._sort(view, copies[pk], label, folder)
-
-    def flush(self) -> None:
-        for model, rows in self._rows.items():
-            model._default_manager.bulk_create(rows)
+        self.sent += len(messages)
+        return messages
 
     def _message(self, thread: Thread, parent: Message | None, turn: Turn) -> Message:
         box = turn.sender.mailbox
@@ -106,7 +108,9 @@ class Post:
         parties = [("to", each.address) for each in turn.to] + [("cc", each.address) for each in turn.cc]
         for position, (kind, who) in enumerate(parties):
             self._add(
-                Recipient(message=message, kind=kind, address=who.address, name=who.name, position=position)
+                Recipient(
+                    message_id=message.pk, kind=kind, address=who.address, name=who.name, position=position
+                )
             )
         if file := turn.file:
             self._add(
@@ -130,8 +134,3 @@ class Post:
         for name, likelihood in ((label, 0.75), ("Follow up", 0.08 * (kept and not folder))):
             if (view.mailbox_id, name) in self._labels and chance(likelihood):
                 self._add(ConversationLabel(conversation=view, label_id=self._labels[view.mailbox_id, name]))
-
-    def _add(self, row: _Row) -> _Row:
-        row.pk = draw_id(row._meta.label)
-        self._rows[type(row)].append(row)
-        return row

@@ -20,6 +20,8 @@ def first_values(plan: Plan, slug: str) -> dict[str, Any]:
 
 def write_policies(plan: Plan) -> None:
     for source in sources().values():
+        if source.about.get("business", plan.business) != plan.business:
+            continue
         changed, written = (
             office_moment(plan.zone, newest=20, oldest=150),
             office_moment(plan.zone, newest=400, oldest=700),

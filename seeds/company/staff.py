@@ -1,4 +1,4 @@
-"""The company and its 25 people."""
+"""The company and its people: 25 at the default size."""
 
 from datetime import time
 
@@ -16,7 +16,7 @@ def hire(plan: Plan) -> None:
 
     def add(role: Role, department: str, title: str, manager: Staff | None = None) -> Staff:
         starts, ends = pick(HOURS)
-        zone = weighted({plan.zone: 8, "America/Denver": 2}) if manager else plan.zone
+        zone = weighted({plan.zone: 8, plan.second_zone: 2}) if manager else plan.zone
         return StaffFactory.create(
             role=role,
             department=department,
@@ -35,10 +35,15 @@ def hire(plan: Plan) -> None:
             "Account Executive",
             "Account Executive",
             "Account Manager",
-        ):
+        ) * plan.size:
             add(Role.SALES_REP, "Sales", title, manager)
     lead = add(Role.SUPPORT_LEAD, "Support", "Support Lead")
-    for title in ("Senior Support Engineer", "Support Engineer", "Support Specialist", "Support Specialist"):
+    for title in (
+        "Senior Support Engineer",
+        "Support Engineer",
+        "Support Specialist",
+        "Support Specialist",
+    ) * plan.size:
         add(Role.SUPPORT_AGENT, "Support", title, lead)
     add(Role.FINANCE, "Finance", "Billing Specialist", add(Role.FINANCE, "Finance", "Controller"))
     operations = add(Role.OPS_ADMIN, "Operations", "Head of Operations")

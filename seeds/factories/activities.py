@@ -9,12 +9,13 @@ from apps.crm.models import Call, File, Note, Todo
 from apps.workplace import clock
 from apps.workplace.models import Blob
 from seeds.dice import dice, office_moment, pick, weighted
+from seeds.factories.business import with_own
+from seeds.factories.inbox import worded
 from seeds.factories.workplace import RecordFactory
-from seeds.stock import stock
 
 
 def _texts(kind: str) -> Any:
-    return LazyFunction(lambda: pick(stock("company/activities")[kind]))
+    return LazyFunction(lambda: [worded(text, {}) for text in pick(with_own("company/activities", kind))])
 
 
 def _subject(activity: Any) -> Any:

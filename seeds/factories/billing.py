@@ -14,6 +14,7 @@ from apps.workplace.models import Staff
 from apps.workplace.rights import Role
 from seeds.dice import chance, dice, digits, pick, weighted
 from seeds.factories.crm import AccountFactory, place_of
+from seeds.factories.memory import staff_in
 from seeds.factories.quotes import ask_approval, in_finance, selling, soon_after
 from seeds.factories.workplace import RecordFactory
 
@@ -26,6 +27,23 @@ def during(day: date, staff: Staff) -> datetime:
     """A moment of that working day, or of yesterday if it has yet to end."""
     moment = time(dice().randint(9, 16), dice().randrange(60), dice().randrange(60))
     return datetime.combine(min(day, days_ago(1, 1)), moment, staff.tzinfo)
+
+
+def payments_on(invoice: Invoice, amounts: Sequence[Decimal | int]) -> list[Payment]:
+    """Unsaved, and dated between the invoice and a little after it fell due."""
+    latest = max((min(invoice.due_date + timedelta(days=9), days_ago(1, 1)) - invoice.date).days, 0)
+    method = weighted(dict(zip(Payment.Method, (6, 1, 2, 1), strict=True)))
+    return [
+        Payment(
+            invoice=invoice,
+            amount=Decimal(amount),
+            date=invoice.date + timedelta(days=dice().randint(0, latest)),
+            method=method,
+            reference=digits("########"),
+            currency=invoice.currency,
+        )
+        for amount in amounts
+    ]
 
 
 def _settle(invoice: Invoice) -> None:
@@ -80,19 +98,10 @@ class InvoiceFactory(RecordFactory):
     @factory.post_generation  # type: ignore[untyped-decorator]
     def pays(invoice: Any, create: bool, given: Sequence[Decimal | int] | None) -> None:
         invoice.amount = Decimal(invoice.amount)
-        latest = max((min(invoice.due_date + timedelta(days=9), days_ago(1, 1)) - invoice.date).days, 0)
-        method = weighted(dict(zip(Payment.Method, (6, 1, 2, 1), strict=True)))
-        for amount in [invoice.amount] if given is None else given:
-            day = invoice.date + timedelta(days=dice().randint(0, latest))
-            Payment.objects.create(
-                invoice=invoice,
-                amount=amount,
-                date=day,
-                method=method,
-                reference=digits("########"),
-                currency=invoice.currency,
-            )
-        _settle(invoice)
+        if create:
+            for payment in payments_on(invoice, [invoice.amount] if given is None else given):
+                payment.save()
+            _settle(invoice)
 
 
 def _after_payment(refund: Any) -> datetime:
@@ -108,7 +117,7 @@ class RefundFactory(RecordFactory):
         skip_postgeneration_save = True
 
     invoice = factory.SubFactory(InvoiceFactory)
-    owner = LazyFunction(lambda: pick(list(Staff.objects.filter(role=Role.SUPPORT_AGENT))))
+    owner = LazyFunction(lambda: pick(staff_in(Role.SUPPORT_AGENT)))
     number = LazyFunction(Refund.new_number)
     currency = SelfAttribute("invoice.currency")
     amount = LazyAttribute(lambda r: Decimal(r.invoice.amount * pick([5, 10, 20]) // 100))
@@ -136,7 +145,7 @@ class CampaignFactory(RecordFactory):
     class Params:
         oldest = 60
 
-    owner = LazyFunction(lambda: pick(list(Staff.objects.filter(role=Role.SALES_MANAGER))))
+    owner = LazyFunction(lambda: pick(staff_in(Role.SALES_MANAGER)))
     start_date = LazyFunction(lambda: days_ago(-45, -7))
     end_date = SelfAttribute("start_date")
     budget = LazyFunction(lambda: Decimal(500 * dice().randint(2, 40)))

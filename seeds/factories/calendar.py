@@ -27,12 +27,14 @@ def half_hour(staff: Staff, day: date) -> datetime:
     return datetime.combine(day, time(dice().randint(9, 15), pick([0, 0, 30])), staff.tzinfo)
 
 
-def add_guests(event: Event, people: Iterable[Any], *, optional: bool = False, response: str = "") -> None:
-    """People are staff or contacts. Unless told, they have answered as people do."""
+def guest_list(
+    event: Event, people: Iterable[Any], *, optional: bool = False, response: str = ""
+) -> list[Guest]:
+    """Unsaved. People are staff or contacts. Unless told, they have answered as people do."""
     usual = (
         {"yes": 9, "no": 1} if event.start < clock.now() else {"yes": 14, "pending": 4, "maybe": 1, "no": 1}
     )
-    Guest.objects.bulk_create(
+    return [
         Guest(
             event=event,
             address=person.email.lower(),
@@ -42,7 +44,11 @@ def add_guests(event: Event, people: Iterable[Any], *, optional: bool = False, r
             response=response or weighted(usual),
         )
         for person in people
-    )
+    ]
+
+
+def add_guests(event: Event, people: Iterable[Any], *, optional: bool = False, response: str = "") -> None:
+    Guest.objects.bulk_create(guest_list(event, people, optional=optional, response=response))
 
 
 class EventFactory(DjangoModelFactory[Event]):
@@ -66,4 +72,5 @@ class EventFactory(DjangoModelFactory[Event]):
 
     @factory.post_generation  # type: ignore[untyped-decorator]
     def guests(event: Any, create: bool, people: Sequence[Any] | None, **answers: Any) -> None:
-        add_guests(event, people or [], **answers)
+        if people:
+            add_guests(event, people, **answers)

@@ -13,16 +13,23 @@ from apps.inbox.models import Message
 from apps.workplace import clock
 from apps.workplace.rights import Role
 from seeds.dice import dice, pick, weighted
+from seeds.factories.business import with_own
 from seeds.factories.crm import ContactFactory
 from seeds.factories.inbox import MessageFactory, worded
 from seeds.factories.leads import QueuedFactory, talk
+from seeds.factories.memory import remembered
 from seeds.stock import stock
 
 STORY_SHARES = {"urgent": 1, "high": 2, "normal": 4, "low": 4}
 
 
-def a_story() -> dict[str, str]:
-    stories: list[dict[str, str]] = stock("company/cases")["stories"]
+targets = remembered(lambda: Targets())
+
+
+def a_story(*, invoiced: bool = False) -> dict[str, str]:
+    """Only a customer who has been `invoiced` can ask about an invoice."""
+    every: list[dict[str, str]] = with_own("company/cases", "stories")
+    stories = [each for each in every if invoiced or "{invoice}" not in each["report"]]
     return dice().choices(stories, [STORY_SHARES[each["priority"]] for each in stories])[0]
 
 
@@ -48,7 +55,7 @@ class CaseFactory(QueuedFactory):
         role = Role.SUPPORT_AGENT
         story = LazyFunction(a_story)
         values = LazyAttribute(_values)
-        due = LazyAttribute(lambda case: Targets().due(case.priority, case.created_at))
+        due = LazyAttribute(lambda case: targets().due(case.priority, case.created_at))
 
     number = LazyFunction(draw_number)
     contact = SubFactory(ContactFactory)

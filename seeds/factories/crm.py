@@ -8,10 +8,13 @@ import factory
 from factory import LazyAttribute, LazyFunction, SelfAttribute
 
 from apps.crm.models import Account, Contact, Deal, Stage
-from apps.crm.models.deals import CLOSED, OUTLOOK
+from apps.crm.models.deals import CLOSED, OPEN, OUTLOOK
 from apps.workplace import clock
-from apps.workplace.models import Organization
+from apps.workplace.models import FieldChange
 from seeds.dice import chance, dice, digits, office_moment, pick, weighted
+from seeds.factories.business import business, with_own
+from seeds.factories.business import products as products
+from seeds.factories.memory import claim
 from seeds.factories.workplace import RecordFactory
 from seeds.stock import plain, stock
 
@@ -22,19 +25,17 @@ def customers() -> Any:
     return stock("company/customers")
 
 
-def products() -> list[str]:
-    domain = Organization.objects.get().domain
-    pool = list(stock("company/pool")["companies"].values())
-    return list(next((entry for entry in pool if entry["domain"] == domain), pool[0])["products"])
-
-
 def new_brand() -> str:
     """The first word of an account's name, which no account has yet."""
     for _ in range(200):
         brand = pick(customers()["stems"]) + pick(customers()["endings"])
-        if not Account.with_binned.filter(name__gte=f"{brand} ", name__lt=f"{brand}!").exists():
+        if claim(Account, "name", brand, first_word=True):
             break
     return str(brand)
+
+
+def an_industry() -> str:
+    return str(weighted(business()["industries"]))
 
 
 def place_of(account: Account | None) -> dict[str, str]:
@@ -52,7 +53,7 @@ def address_of(first_name: str, last_name: str, account: Account | None) -> str:
     # One spelling for everyone at a domain, as companies have.
     local = (f"{first}.{last}", f"{first[:1]}{last}", f"{first}_{last}")[len(domain) % 3]
     address = f"{local}@{domain}"
-    return f"{local}2@{domain}" if Contact.with_binned.filter(email=address).exists() else address
+    return address if claim(Contact, "email", address) else f"{local}2@{domain}"
 
 
 def _added_later(record: Any) -> datetime:
@@ -69,9 +70,35 @@ def _close_date(deal: Any) -> date:
 
 def _deal_name(deal: Any) -> str:
     brand = deal.account.name.split()[0]
-    taken = set(Deal.with_binned.filter(account=deal.account).values_list("name", flat=True))
-    names = [f"{brand} {p} {scope}" for p in products() for scope in customers()["deal_scopes"][deal.type]]
-    return pick([name for name in names if name not in taken] or names)
+    names = [f"{brand} {p} {scope}" for p in products() for scope in business()["deal_scopes"][deal.type]]
+    dice().shuffle(names)
+    return next((name for name in names if claim(Deal, "name", name)), names[0])
+
+
+def next_step_at(stage: str) -> str:
+    return "" if stage in CLOSED else pick(customers()["next_steps"][stage] + business()["next_steps"][stage])
+
+
+def stage_line(deal: Deal, old: str, new: str, at: datetime) -> FieldChange:
+    """An unsaved line of a deal's history."""
+    about = {"model": deal._meta.label, "record_id": deal.pk, "field": "stage"}
+    return FieldChange(**about, old=Stage(old).label, new=Stage(new).label, by=deal.owner, at=at)
+
+
+def _write_history(deal: Deal) -> None:
+    closed, zone = deal.stage in CLOSED, deal.owner.tzinfo
+    path = [*(OPEN if closed else OPEN[: OPEN.index(Stage(deal.stage))]), deal.stage]
+    last = datetime.combine(deal.close_date, deal.created_at.timetz()) if closed else deal.modified_at
+    last = max(deal.created_at, min(last, clock.now()))
+    days = (last - timedelta(days=back) for back in range(1, (last - deal.created_at).days))
+    workdays = [day for day in days if day.astimezone(zone).weekday() < 5]
+    moments = sorted(dice().sample(workdays, min(len(workdays), max(len(path) - 2, 0))))
+    path = [*path[: len(moments) + 1], deal.stage]
+    for old, new, at in zip(path, path[1:], [*moments, last], strict=False):
+        if old != new:
+            stage_line(deal, old, new, at).save()
+    deal.modified_at = max(deal.modified_at, last)
+    deal.save(update_fields=["modified_at"])
 
 
 class AccountFactory(RecordFactory):
@@ -82,7 +109,7 @@ class AccountFactory(RecordFactory):
         place = LazyFunction(lambda: pick(stock("company/places")["places"]))
         brand = LazyFunction(new_brand)
 
-    industry = LazyFunction(lambda: pick(list(customers()["industries"])))
+    industry = LazyFunction(an_industry)
     name = LazyAttribute(lambda a: f"{a.brand} {pick(customers()['industries'][a.industry])}")
     type = LazyFunction(lambda: weighted(dict(zip(Account.Type, (35, 52, 5, 8), strict=True))))
     tier = LazyFunction(lambda: weighted(dict(zip(Account.Tier, (50, 25, 17, 8), strict=True))))
@@ -101,7 +128,9 @@ class AccountFactory(RecordFactory):
     shipping_region = SelfAttribute("billing_region")
     shipping_postcode = SelfAttribute("billing_postcode")
     shipping_country = SelfAttribute("billing_country")
-    description = LazyFunction(lambda: pick(customers()["descriptions"]) if chance(0.6) else "")
+    description = LazyFunction(
+        lambda: pick(with_own("company/customers", "descriptions")) if chance(0.6) else ""
+    )
 
 
 class ContactFactory(RecordFactory):
@@ -122,8 +151,11 @@ class ContactFactory(RecordFactory):
 
 
 class DealFactory(RecordFactory):
+    """It was entered at its stage, as a quarter of a company's deals were, unless `history` is true."""
+
     class Meta:
         model = Deal
+        skip_postgeneration_save = True
 
     class Params:
         oldest = 300
@@ -139,5 +171,10 @@ class DealFactory(RecordFactory):
     currency = LazyAttribute(lambda d: place_of(d.account)["currency"])
     probability = LazyAttribute(lambda d: OUTLOOK[d.stage][0])
     forecast = LazyAttribute(lambda d: OUTLOOK[d.stage][1])
-    next_step = LazyAttribute(lambda d: "" if d.stage in CLOSED else pick(customers()["next_steps"][d.stage]))
+    next_step = LazyAttribute(lambda d: next_step_at(d.stage))
     loss_reason = LazyAttribute(lambda d: pick(list(Deal.LossReason)) if d.stage == Stage.CLOSED_LOST else "")
+
+    @factory.post_generation  # type: ignore[untyped-decorator]
+    def history(deal: Any, create: bool, wanted: bool | None) -> None:
+        if wanted:
+            _write_history(deal)

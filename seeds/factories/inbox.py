@@ -14,8 +14,10 @@ from apps.inbox.delivery import deliver
 from apps.inbox.models import Label, Mailbox, Message
 from apps.inbox.parts import File, listed
 from apps.workplace import clock
-from apps.workplace.models import Organization, Staff
+from apps.workplace.models import Staff
 from seeds.dice import dice, digits, office_moment, pick
+from seeds.factories.business import business
+from seeds.factories.memory import organization
 from seeds.stock import stock
 
 _CHOICE = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
@@ -41,7 +43,7 @@ def small_talk(moment: datetime) -> dict[str, object]:
     """The incidental facts of a thread that starts at this moment."""
     count, ahead = dice().randint(12, 90), min(moment.weekday(), 4) + dice().randint(2, 3)
     return {
-        **{name: pick(options) for name, options in voices()["values"].items()},
+        **{name: pick(options) for name, options in (voices()["values"] | business()["values"]).items()},
         "day": _WEEK[ahead % 5],
         "later_day": _WEEK[(ahead + 1) % 5],
         "month": f"{moment + timedelta(days=dice().randint(32, 75)):%B}",
@@ -90,7 +92,7 @@ def _text(mail: Any) -> str:
 
 def _moment(mail: Any) -> datetime:
     if mail.parent is None:
-        return office_moment(Organization.objects.get().zone, newest=1, oldest=4)
+        return office_moment(organization().zone, newest=1, oldest=4)
     room: timedelta = min(clock.now() - mail.parent.sent_at, timedelta(hours=5))
     later: datetime = mail.parent.sent_at + room * dice().uniform(0.2, 0.9)
     return later.replace(microsecond=0)

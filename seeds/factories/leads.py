@@ -7,12 +7,12 @@ from factory import LazyAttribute, LazyFunction
 
 from apps.crm.models import Case, Lead
 from apps.workplace import clock
-from apps.workplace.models import FieldChange, Organization, Staff
-from apps.workplace.objects.declaration import declared
+from apps.workplace.models import FieldChange
 from apps.workplace.rights import Role
 from seeds.dice import chance, dice, digits, office_moment, pick, weighted
-from seeds.factories.crm import customers, new_brand, products
+from seeds.factories.crm import an_industry, customers, new_brand, products
 from seeds.factories.inbox import small_talk, worded
+from seeds.factories.memory import organization, staff_in
 from seeds.factories.workplace import RecordFactory
 from seeds.stock import plain, stock
 
@@ -28,6 +28,19 @@ def _last_change(record: Any) -> Any:
     return record.created_at + timedelta(seconds=int(room.total_seconds() * dice().uniform(0.3, 0.9)))
 
 
+def status_line(record: Lead | Case) -> FieldChange:
+    """The unsaved line of history that took it from New to its status."""
+    return FieldChange(
+        model=record._meta.label,
+        record_id=record.pk,
+        field="status",
+        old="New",
+        new=record.get_status_display(),
+        by=record.owner,
+        at=record.modified_at,
+    )
+
+
 class QueuedFactory(RecordFactory):
     """One that has moved on from New has the line of history that says so."""
 
@@ -40,27 +53,15 @@ class QueuedFactory(RecordFactory):
 
     status = "new"
     queue = None
-    owner = LazyAttribute(
-        lambda each: None if each.queue else pick(list(Staff.objects.filter(role=each.role)))
-    )
-    created_at = LazyAttribute(
-        lambda each: office_moment(Organization.objects.get().zone, newest=1, oldest=each.oldest)
-    )
+    owner = LazyAttribute(lambda each: None if each.queue else pick(staff_in(each.role)))
+    created_at = LazyAttribute(lambda each: office_moment(organization().zone, newest=1, oldest=each.oldest))
     modified_at = LazyAttribute(_last_change)
 
     @classmethod
     def _create(cls, model_class: Any, *args: Any, **given: Any) -> Lead | Case:
         record: Lead | Case = super()._create(model_class, *args, **given)
         if record.status != "new":
-            FieldChange.objects.create(
-                model=record._meta.label,
-                record_id=record.pk,
-                field="status",
-                old="New",
-                new=declared(record).attributes["status"].text(record),
-                by=record.owner,
-                at=record.modified_at,
-            )
+            status_line(record).save()
         return record
 
 
@@ -73,7 +74,7 @@ class LeadFactory(QueuedFactory):
 
     first_name = LazyFunction(lambda: pick(stock("company/names")["first"]))
     last_name = LazyFunction(lambda: pick(stock("company/names")["last"]))
-    industry = LazyFunction(lambda: pick(list(customers()["industries"])))
+    industry = LazyFunction(an_industry)
     company = LazyAttribute(lambda lead: f"{new_brand()} {pick(customers()['industries'][lead.industry])}")
     title = LazyFunction(lambda: pick(pick(list(customers()["jobs"].values()))))
     website = LazyAttribute(lambda lead: f"www.{plain(lead.company)}.example")

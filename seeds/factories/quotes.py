@@ -28,7 +28,9 @@ from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.rights import Role
 from seeds.dice import dice, office_moment, pick
+from seeds.factories.business import business, with_own
 from seeds.factories.crm import DealFactory
+from seeds.factories.memory import remembered, staff_in
 from seeds.factories.workplace import RecordFactory
 from seeds.stock import stock
 
@@ -42,7 +44,7 @@ def selling() -> Any:
 
 
 def in_finance() -> Staff:
-    return pick(list(Staff.objects.filter(role=Role.FINANCE)))
+    return pick(staff_in(Role.FINANCE))
 
 
 def soon_after(moment: datetime) -> datetime:
@@ -66,27 +68,32 @@ class ProductFactory(RecordFactory):
 
     owner = LazyFunction(in_finance)
     code = LazyAttribute(lambda p: "SUB-" + "".join(word[:2] for word in p.name.upper().split()[:2]))
-    unit = LazyFunction(lambda: pick(selling()["subscription"]["units"]))
-    description = LazyFunction(lambda: pick(selling()["subscription"]["descriptions"]))
+    unit = LazyFunction(lambda: pick(business()["subscription"]["units"]))
+    description = LazyFunction(lambda: pick(business()["subscription"]["descriptions"]))
 
     @factory.post_generation  # type: ignore[untyped-decorator]
     def price(product: Any, create: bool, given: int | None) -> None:
-        dollars = given or pick(selling()["subscription"]["prices"])
+        dollars = given or pick(business()["subscription"]["prices"])
         for book in PriceBook.objects.filter(standard=True):
             local = STEP * round(dollars * selling()["rates"][book.currency] / STEP)
             price = dollars if book.currency == "USD" else local
             Price.objects.create(book=book, product=product, list_price=price, currency=book.currency)
 
 
+@remembered
+def _price_list(currency: str) -> list[Price]:
+    prices = Price.objects.filter(book__standard=True, currency=currency, product__active=True)
+    return list(prices.select_related("product"))
+
+
 def lines_worth(deal: Deal, discount: int = 0) -> list[LineItem]:
     """Unsaved lines that add up to the deal's amount, in steps of 50, with `discount` on the main one."""
-    prices = Price.objects.filter(book__standard=True, currency=deal.currency, product__active=True)
-    offered = list(
-        prices.select_related("product").only("list_price", "currency", "product__name", "product__family")
-    )
-    filler = next(each for each in offered if each.product.name == selling()["filler"])
-    extras = [each for each in offered if each.product.family != Product.Family.SUBSCRIPTION]
-    mains = [each for each in offered if each is not filler and each not in extras]
+    offered = _price_list(deal.currency)
+    filler = next(each for each in offered if each.product.name == business()["filler"])
+    extras = [
+        each for each in offered if each.product.family != Product.Family.SUBSCRIPTION and each is not filler
+    ]
+    mains = [each for each in offered if each.list_price > STEP and each is not filler and each not in extras]
     main = next((each for each in mains if each.product.name in deal.name), None) or pick(mains)
 
     def line(price: Price, quantity: int, off: int = 0) -> LineItem:
@@ -193,10 +200,12 @@ class QuoteFactory(RecordFactory):
     modified_at = LazyAttribute(lambda q: soon_after(q.created_at))
     expires = LazyAttribute(lambda q: q.created_at.date() + timedelta(days=pick([30, 30, 45])))
     tax_rate = LazyAttribute(lambda q: Decimal(str(pick(selling()["tax_rates"][q.currency]))))
-    description = LazyFunction(lambda: pick(selling()["quote_terms"]))
+    description = LazyFunction(lambda: pick(with_own("company/selling", "quote_terms")))
 
     @factory.post_generation  # type: ignore[untyped-decorator]
     def order(quote: Any, create: bool, given: Order | None) -> None:
+        if not create:
+            return
         deal = quote.deal
         lines: Sequence[Line] = _priced(deal, given or ()) or list(deal.lines.select_related("product"))
         quote.discount = Decimal(quote.discount)

@@ -7,9 +7,10 @@ import factory
 from factory.django import DjangoModelFactory
 
 from apps.workplace import clock
-from apps.workplace.models import Organization, Staff
+from apps.workplace.models import Staff
 from apps.workplace.rights import Role
 from seeds.dice import digits, office_moment, pick
+from seeds.factories.memory import organization, staff_in
 from seeds.stock import plain, stock
 
 
@@ -21,7 +22,7 @@ def _new_staff_name() -> str:
 
 
 def _work_address(staff: Any) -> str:
-    return f"{'.'.join(map(plain, staff.name.split()))}@{Organization.objects.get().domain}"
+    return f"{'.'.join(map(plain, staff.name.split()))}@{organization().domain}"
 
 
 def _last_change(record: Any) -> datetime:
@@ -38,7 +39,7 @@ class StaffFactory(DjangoModelFactory[Staff]):
     email = factory.LazyAttribute(_work_address)
     role = Role.SALES_REP
     title = factory.LazyAttribute(lambda staff: Role(staff.role).label)
-    zone = factory.LazyFunction(lambda: Organization.objects.get().zone)
+    zone = factory.LazyFunction(lambda: organization().zone)
     phone = factory.LazyFunction(lambda: digits("+1 646 555 01##"))
 
 
@@ -49,7 +50,7 @@ class RecordFactory(DjangoModelFactory[Any]):
     class Params:
         oldest = 900
 
-    owner = factory.LazyFunction(lambda: pick(list(Staff.objects.filter(role=Role.SALES_REP))))
+    owner = factory.LazyFunction(lambda: pick(staff_in(Role.SALES_REP)))
     created_at = factory.LazyAttribute(lambda r: office_moment(r.owner.zone, newest=7, oldest=r.oldest))
     created_by = factory.SelfAttribute("owner")
     modified_at = factory.LazyAttribute(_last_change)
