@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
+
 from apps.crm.models import Account, Contact, ContactRole, Contract, Deal, Invoice, Stage
 from apps.workplace.formats import money
 from seeds.dice import pick, seeded
@@ -76,17 +78,22 @@ class Client:
         }
 
 
+def turned_down() -> QuerySet[ContactRole]:
+    """These people get no further mail, so that a lost deal's last word stays the last."""
+    return ContactRole.objects.filter(primary=True, deal__stage=Stage.CLOSED_LOST)
+
+
 def clientele() -> list[Client]:
-    """Leaves out whoever turned a deal down, so that their last word on it stays their last."""
     active = Contract.objects.filter(status=Contract.Status.ACTIVE, account__type=Account.Type.CUSTOMER)
     first = {each.account_id: each for each in active.select_related("deal").order_by("-start_date", "id")}
     invoices = defaultdict(list)
     for invoice in Invoice.objects.prefetch_related("payments"):
         invoices[invoice.account_id].append(invoice)
-    declined = ContactRole.objects.filter(primary=True, deal__stage=Stage.CLOSED_LOST).values("contact")
     contacts = Contact.objects.filter(account__in=active.values("account"), email_opt_out=False)
     return [
         Client(each, each.account, first[each.account.pk], invoices[each.account.pk])
-        for each in contacts.exclude(pk__in=declined).prefetch_related("account__owner")
+        for each in contacts.exclude(pk__in=turned_down().values("contact")).prefetch_related(
+            "account__owner"
+        )
         if each.account
     ]

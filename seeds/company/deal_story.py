@@ -103,7 +103,8 @@ class DealStory:
         if rests and chance(0.7):
             self._come_up_to_date(12)
         if stage == Stage.PROSPECTING:
-            self._discuss("opening", 1 if rests else 0.5)
+            if self.deal.created_at > self.deal.account.created_at:  # A converted lead has had its enquiry.
+                self._discuss("opening", 1 if rests else 0.5)
         elif stage == Stage.QUALIFICATION:
             self._discuss("early", 0.4)
             if rests and chance(0.7):

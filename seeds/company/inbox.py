@@ -11,6 +11,7 @@ from apps.workplace import clock
 from apps.workplace.models import Staff
 from apps.workplace.rights import FINANCE, SALES, SUPPORT
 from apps.workplace.transactions import writing
+from seeds.company.clientele import turned_down
 from seeds.company.inbox_threads import Correspondence
 from seeds.company.plan import Plan
 from seeds.dice import chance, dice, pick
@@ -71,7 +72,9 @@ def _leave_loose_ends(person: Staff) -> None:
             message__sent_at=F("conversation__last_at"),
             message__parent__isnull=False,
             message__automatic=False,
-        ).select_related("conversation__mailbox", "message")[:12]
+        )
+        .exclude(message__sender_address__in=turned_down().values("contact__email"))
+        .select_related("conversation__mailbox", "message")[:12]
     )
     chosen = dice().sample(waiting, min(len(waiting), 3))
     for last, habit in zip(chosen, ("draft", "forward", "snooze"), strict=False):

@@ -83,7 +83,8 @@ def test_a_thread_that_names_a_time_has_that_meeting_with_those_people():
         if event.end < clock.now() - timedelta(days=1):
             day = f", {event.start.astimezone(event.tzinfo):%B %-d}"
             written = [at for deal, at, title in notes if deal == event.record_id and title.endswith(day)]
-            assert written and event.end < max(written) < event.end + timedelta(hours=1)
+            assert written
+            assert event.end < max(written) < event.end + timedelta(hours=1)
 
 
 def test_no_meeting_with_a_customer_clashes_with_anything():
@@ -130,7 +131,8 @@ def test_history_leads_to_each_deals_stage_and_each_step_follows_its_evidence():
         lines = history[deal.pk]
         assert (lines[0].old, lines[-1].new) == ("Prospecting", Stage(deal.stage).label)
         assert all(before.new == after.old for before, after in pairwise(lines))
-        assert deal.created_at < lines[0].at and lines[-1].at <= deal.modified_at
+        assert deal.created_at < lines[0].at
+        assert lines[-1].at <= deal.modified_at
         assert any(timedelta() < lines[0].at - at < timedelta(hours=1) for at in calls[deal.pk])
         if deal.pk in told:
             assert any(timedelta() < lines[1].at - end < timedelta(hours=1) for end in meetings[deal.pk])
@@ -146,7 +148,8 @@ def test_a_lost_deals_last_mail_gives_its_reason():
             assert REASONS[deal.loss_reason] in last.body_text.lower(), deal
             assert last.sent_at < deal.modified_at
             seen.append(deal.loss_reason)
-    assert len(seen) > 10 and len(set(seen)) >= 4
+    assert len(seen) > 10
+    assert len(set(seen)) >= 4
 
 
 def test_a_won_deal_has_its_order_its_contract_and_its_invoices():
@@ -177,7 +180,8 @@ def test_mail_and_cases_name_only_the_customers_own_invoices():
         people = [message.sender_address, *(each.address for each in message.recipients.all())]
         if theirs := {accounts[address] for address in people if address in accounts}:
             invoice = invoices[re.search(r"INV-\d+", message.body_text)[0]]
-            assert theirs == {invoice.account_id} and invoice.created_at < message.sent_at
+            assert theirs == {invoice.account_id}
+            assert invoice.created_at < message.sent_at
             checked += 1
     assert checked > 30
     for case in Case.objects.filter(description__contains="INV-"):

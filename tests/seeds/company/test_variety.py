@@ -46,11 +46,13 @@ def test_there_are_duplicates_namesakes_and_stale_records(each_company):
 
 
 def test_there_are_newsletters_auto_replies_scripts_zones_and_currencies(each_company):
-    assert len(set(column(Message, "sender_address", copies__conversation__labels__name="Reading"))) >= 4
+    assert (
+        len(set(column(Message, "sender_address", copies__conversation__labels__label__name="Reading"))) >= 4
+    )
     assert Message.objects.filter(automatic=True, subject__startswith="Automatic reply").count() > 15
     names, mail = " ".join(column(Contact, "last_name")), " ".join(column(Message, "body_text"))
     for script in ("[à-ÿ]", "[а-я]", "[α-ω]", "[\u0621-\u064a]", "[一-龥]", "[가-힣]"):
-        assert re.search(script, names) and re.search(script, mail), script
+        assert all(re.search(script, text) for text in (names, mail)), script
     assert len(set(column(Contact, "zone"))) >= 6
     assert len(set(column(Staff, "zone"))) == 2
     assert set(column(Deal, "currency")) == {"USD", "EUR", "GBP"}
@@ -66,9 +68,9 @@ def test_no_open_deal_is_silent_for_as_long_as_policy_allows(each_company):
 def test_a_company_has_25_current_policies_and_only_its_own_kinds(each_company):
     slugs = column(Policy, "slug", superseded_by=None)
     kinds = Counter(policies.sources()[slug].about.get("business") for slug in slugs)
-    assert (
-        len(slugs) >= 25 and set(kinds) == {None, each_company.business} and kinds[each_company.business] >= 5
-    )
+    assert len(slugs) >= 25
+    assert set(kinds) == {None, each_company.business}
+    assert kinds[each_company.business] >= 5
     assert set(re.findall(r"\(/policies/([a-z-]+)/\)", " ".join(column(Policy, "body")))) <= set(slugs)
     foreign = next(slug for slug in policies.sources() if slug not in slugs)
     with pytest.raises(LookupError, match="one kind of business"):
