@@ -51,7 +51,12 @@ class Correspondence(Mailroom):
                         script, role.deal.owner, self._since(role.deal.modified_at), _deal_values(role)
                     )
             else:
-                for person in dice().sample(self.staff, 6 * self.plan.size):
+                # Reps have mail enough from their deals.
+                others = [each for each in self.staff if each.role != Role.SALES_REP]
+                for person in [
+                    *dice().sample(self.staff, 3 * self.plan.size),
+                    *dice().sample(others, 5 * self.plan.size),
+                ]:
                     self._with_colleague(script, person, self._since(self.now - HISTORY), {})
 
     def from_machines(self) -> None:
@@ -98,7 +103,7 @@ class Correspondence(Mailroom):
 
     def _announce(self, script: Script) -> None:
         sender = self.writers[self._someone(ADMIN).pk]
-        at = in_office(self.now - timedelta(days=dice().uniform(5, 70)), sender.zone)
+        at = in_office(self.now - timedelta(days=dice().uniform(5, 30)), sender.zone)
         values = self.values(at, {})
         text = framed(worded(script["turns"][0]["us"], values), to="all", me=sender.first_name)
         turn = Turn(sender, [each for each in self.writers.values() if each is not sender], text, at)
