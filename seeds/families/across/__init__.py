@@ -1,0 +1,1 @@
+"""Work that runs through the CRM, the mailbox and the calendar."""
