@@ -1,23 +1,20 @@
 """A family: a function that sets a scene in a company and returns the task."""
 
-import ast
-import hashlib
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
 from apps.workplace.models import Staff
-from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Action, Allowed, Check, TaskSummary
 from deskgym.spec.actions import Finish, Outcome
 from deskgym.spec.base import in_words
 from deskgym.spec.rubric import Rubric
 from deskgym.spec.task import CompanyRule
+from seeds.authoring.versions import version_of
 from seeds.authoring.world import World
 
 STRAY = "stray"
@@ -74,14 +71,9 @@ class Family:
 
     @cached_property
     def summary(self) -> TaskSummary:
-        graders = sorted(
-            path for path in (SERVER_ROOT / "graders").glob("**/*.py") if "audit" not in path.parts[-2:]
-        )
-        code = "".join(map(_syntax, [Path(inspect.getfile(self.write)), *graders]))
-        code += "".join(part.summary.version for part in self.joins)
         return TaskSummary(
             id=self.id,
-            version=hashlib.sha256(code.encode()).hexdigest()[:12],
+            version=version_of(self.write, [part.summary.version for part in self.joins]),
             title=(inspect.getdoc(self.write) or self.id).splitlines()[0],
             owner=self.owner,
             workflow=self.workflow,
@@ -100,9 +92,3 @@ def family(
     except ValidationError as error:
         raise ValueError(f"{in_words(error)}. An id looks like crm.close-won-deal.") from None
     return lambda write: Family(write, id, owner, workflow, tier, apps, tags)
-
-
-@cache
-def _syntax(path: Path) -> str:
-    """A file's code without its layout and comments."""
-    return ast.unparse(ast.parse(path.read_bytes()))
