@@ -4,7 +4,7 @@ BIN := .venv/bin
 # These start servers and play whole episodes, so they are slow.
 SDK_TESTS := $(addprefix tests/deskgym/,agents aio cli test_examples.py test_sync.py)
 
-.PHONY: setup demo test sdk e2e judges lint
+.PHONY: setup demo test sdk e2e postgres models lint
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -26,12 +26,16 @@ sdk: setup
 	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
-	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/judges
+	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/models
 
-# The local judge's model, and a worker behind a real Redis: it needs redis-server.
-judges: setup
+# The registry on a real PostgreSQL: it needs the server's programs, and starts its own cluster.
+postgres: setup
+	REGISTRY=postgres $(BIN)/pytest tests/apps/registry e2e/test_curriculum.py
+
+# The local judge, a real tokenizer, and a worker behind a real Redis: it needs redis-server.
+models: setup
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[judge]'
-	$(BIN)/pytest e2e/judges
+	$(BIN)/pytest e2e/models
 
 lint: .venv/.installed
 	$(BIN)/ruff check

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 import django
 import pytest
 
+from tests.postgres import Cluster
+
 BUILT = Path(__file__).parent / ".pytest_cache" / "deskgym"
 
 
@@ -27,6 +29,10 @@ HOME = _home_in(Path(tempfile.mkdtemp(prefix="deskgym-tests-")))
 for name in [name for name in os.environ if name.startswith("DESKGYM_") and name != "DESKGYM_BROWSER"]:
     del os.environ[name]
 os.environ["DESKGYM_HOME"] = str(HOME)
+# `make postgres` runs the registry's tests again, on a cluster that lives as long as they do.
+POSTGRES = Cluster() if os.environ.get("REGISTRY") == "postgres" else None
+if POSTGRES:
+    os.environ["DESKGYM_DATABASE_URL"] = POSTGRES.new_database()
 os.environ["DJANGO_SETTINGS_MODULE"] = "apps.server.settings.control"
 django.setup()
 
@@ -38,6 +44,8 @@ def pytest_xdist_setupnodes():
 
 
 def pytest_unconfigure():
+    if POSTGRES:
+        POSTGRES.stop()
     shutil.rmtree(HOME, ignore_errors=True)
 
 
@@ -54,7 +62,10 @@ def new_home(tmp_path_factory):
 
 
 @pytest.fixture
-def home(new_home):
+def home(new_home, monkeypatch):
+    """With an empty registry of its own."""
+    if POSTGRES:
+        monkeypatch.setenv("DESKGYM_DATABASE_URL", POSTGRES.new_database())
     return new_home()
 
 

@@ -1,17 +1,20 @@
 """The blocking SDK: `deskgym.aio` on a thread of its own. The methods are documented there."""
 
 import atexit
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from functools import wraps
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, Unpack
 
 from deskgym import aio
 from deskgym.aio.gym import EpisodeOptions
 from deskgym.loop import LoopThread
 from deskgym.spec.actions import Observation, Outcome
 from deskgym.spec.control import Progress, Trace, Usage
-from deskgym.spec.task import Task, TaskSummary
 from deskgym.spec.verdict import Verdict
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 class Episode:
@@ -21,6 +24,7 @@ class Episode:
         self.prompt, self.url, self.files = episode.prompt, episode.url, episode.files
         self.step_limit, self.mode = episode.step_limit, episode.mode
         self.tools, self.token = episode.tools, episode.token
+        self.instance, self.versions = episode.instance, episode.versions
 
     @property
     def steps(self) -> int:
@@ -80,6 +84,16 @@ class Episode:
         self.close()
 
 
+def _blocking(
+    method: Callable[Concatenate[aio.Gym, _P], Coroutine[Any, Any, _T]],
+) -> Callable[Concatenate["Gym", _P], _T]:
+    @wraps(method)
+    def call(gym: "Gym", /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        return gym._loop.run(method(gym._gym, *args, **kwargs))
+
+    return call
+
+
 class Gym:
     def __init__(self, opening: Coroutine[Any, Any, aio.Gym]) -> None:
         self._loop = LoopThread()
@@ -91,14 +105,24 @@ class Gym:
         self.url, self.token = self._gym.url, self._gym.token
         atexit.register(self.close)
 
-    def tasks(self, *patterns: str) -> list[TaskSummary]:
-        return self._loop.run(self._gym.tasks(*patterns))
-
-    def task(self, task: str, seed: int = 0, *, skin: str | None = None) -> Task:
-        return self._loop.run(self._gym.task(task, seed, skin=skin))
-
-    def run(self, agent: str, checkpoint: str = "") -> str:
-        return self._loop.run(self._gym.run(agent, checkpoint))
+    tasks = _blocking(aio.Gym.tasks)
+    task = _blocking(aio.Gym.task)
+    run = _blocking(aio.Gym.run)
+    sample = _blocking(aio.Gym.sample)
+    suite = _blocking(aio.Gym.suite)
+    place = _blocking(aio.Gym.place)
+    rules = _blocking(aio.Gym.rules)
+    moves = _blocking(aio.Gym.moves)
+    ledger = _blocking(aio.Gym.ledger)
+    add_benchmark = _blocking(aio.Gym.add_benchmark)
+    review_queue = _blocking(aio.Gym.review_queue)
+    review = _blocking(aio.Gym.review)
+    trace = _blocking(aio.Gym.trace)
+    rescore = _blocking(aio.Gym.rescore)
+    gate = _blocking(aio.Gym.gate)
+    coverage = _blocking(aio.Gym.coverage)
+    export = _blocking(aio.Gym.export)
+    prune = _blocking(aio.Gym.prune)
 
     def episode(self, task: str, seed: int = 0, **options: Unpack[EpisodeOptions]) -> Episode:
         return Episode(self._loop, self._loop.run(self._gym.episode(task, seed, **options)))

@@ -5,6 +5,7 @@ from datetime import timedelta
 from fnmatch import fnmatchcase
 from functools import cache
 
+from django.conf import settings
 from django.db import OperationalError
 from django.utils import timezone
 from pydantic import ValidationError
@@ -61,7 +62,8 @@ def skin_for(seed: int) -> str:
 
 
 def salt_of(id: str, seed: int) -> str:
-    return f"{id}:{seed}"
+    """What all of an instance's chance comes from. A private salt makes it one that nobody else has."""
+    return f"{id}:{seed}:{settings.SALT}" if settings.SALT else f"{id}:{seed}"
 
 
 def instantiate(family: Family, seed: int, company: Company, skin: str) -> spec.Task:

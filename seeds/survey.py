@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from statistics import median
 
@@ -15,7 +16,7 @@ from apps.workplace.transactions import WORLD
 from deskgym.spec import Task
 from graders.audit import guessing
 from graders.validation import BadTask
-from seeds import catalogue, pool
+from seeds import catalogue, pool, split
 from seeds.authoring.family import Family
 
 TIERS = {1: range(11), 2: range(11, 26), 3: range(26, 10**6)}
@@ -48,7 +49,8 @@ class Survey:
 
 def survey(family: Family, seeds: Iterable[int]) -> Survey:
     found = Survey(family)
-    for name, group in groupby(sorted(seeds, key=pool.name_for), key=pool.name_for):
+    company_of = partial(pool.name_for, held_out=split.strictest(family) == "held-out")
+    for name, group in groupby(sorted(seeds, key=company_of), key=company_of):
         company = pool.company(name)
         # One copy serves all of a company's seeds: copying costs more than generating.
         with scene(company.digest, salt=""):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from apps.episodes import journal
 from apps.episodes.scenes import scene
 from apps.registry import instances, traces
+from apps.registry.errors import BadInput
 from apps.registry.models import Episode
 from deskgym.spec import Entry, Task
 from deskgym.spec.audit import Audit, Probe
@@ -17,7 +18,7 @@ from seeds.catalogue import salt_of
 
 def audit(episode: Episode) -> Audit:
     if episode.status not in ("passed", "failed"):
-        raise instances.BadInput(f"Episode {episode.id} is {episode.status}. Audit one that has been graded.")
+        raise BadInput(f"Episode {episode.id} is {episode.status}. Audit one that has been graded.")
     task, trace = instances.load(episode.instance_id), traces.trace(episode)
     work = trace.journal[len(task.setup) :]
     return Audit(results=[*probe(task, work, trace.requests), grounding.probe(task, trace)])

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from apps.registry import judging, models
-from apps.registry.instances import BadInput
+from apps.registry.errors import BadInput
 from deskgym.spec.base import unknown
 from deskgym.spec.calibration import Agreement, Calibration, CriterionAgreement, Label, Labels, NewCalibration
 from deskgym.spec.rubric import Criterion

@@ -2,9 +2,11 @@
 
 import json
 import logging
+import re
 from contextlib import suppress
+from typing import Any
 
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
@@ -12,6 +14,7 @@ from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile
 from apps.registry import instances, traces, verdicts
 from apps.registry.models import Episode
+from apps.registry.training import coverage, curriculum, scores
 from apps.simulation import voicing
 from deskgym.spec import Verdict
 from deskgym.spec.actions import MAX_TEXT, Outcome
@@ -19,6 +22,7 @@ from deskgym.spec.control import Ending, Usage
 from graders.judging.judges import JudgeFailed
 
 logger = logging.getLogger(__name__)
+_NUL = re.compile(r"(\\\\)|\\u0000")
 
 
 def finish(
@@ -40,9 +44,12 @@ def finish(
         with file.bound():
             entries, steps = journal.read(), recording.steps_taken()
             traces.save(episode.id, entries)
-            complete = verdicts.begin(episode, entries, recording.requests(), steps)
+            requests = recording.requests()
+            complete = verdicts.begin(episode, entries, requests, steps)
             outage = voicing.outage()
         verdict = _errored(episode, outage) if outage else complete()
+        if verdict.passed and episode.options["purpose"] in ("scripted", "audit"):
+            coverage.note_solution(instances.load(episode.instance_id), requests)
     except JudgeFailed as error:
         verdict = _errored(episode, str(error))
     except Exception as error:
@@ -71,16 +78,23 @@ def _errored(episode: Episode, reason: str) -> Verdict:
 
 def _settle(episode: Episode, verdict: Verdict, ending: Ending, steps: int, usage: Usage) -> Verdict:
     """Of several callers at once, the first decides, and all get its verdict."""
-    Episode.objects.filter(id=episode.id, status="live").update(
-        status=verdict.status,
-        ending=ending,
-        ended_at=timezone.now(),
-        steps=steps,
-        reward=verdict.reward,
-        rubric=verdict.rubric.status if verdict.rubric else "",
-        verdict=verdict.model_dump(mode="json"),
-        usage=usage.model_dump(),
-    )
+    with transaction.atomic():
+        first = Episode.objects.filter(id=episode.id, status="live").update(
+            ending=ending, ended_at=timezone.now(), steps=steps, usage=usage.model_dump(), **columns(verdict)
+        )
+        episode.refresh_from_db()
+        score = scores.record(episode, verdict) if first and episode.options["purpose"] != "audit" else None
     EpisodeFile(episode.id).delete()
-    episode.refresh_from_db()
+    if score and score.lineage and score.purpose == "policy":
+        curriculum.reconsider(score.lineage, score.task, score.version)
     return Verdict.model_validate(episode.verdict)
+
+
+def columns(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "status": verdict.status,
+        "reward": verdict.reward,
+        "rubric": verdict.rubric.status if verdict.rubric else "",
+        # An agent's words reach verdicts, and PostgreSQL can't store this character.
+        "verdict": json.loads(_NUL.sub(r"\1", verdict.model_dump_json())),
+    }

@@ -4,17 +4,21 @@ import hashlib
 from functools import cache, lru_cache
 from pathlib import Path
 
+from django.conf import settings
+
+from apps.registry.errors import BadInput
 from apps.registry.models import Criterion, Instance
+from apps.registry.training.partitions import Partitions
 from apps.workplace.skins import SKINS
 from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Task
 from deskgym.spec.base import unknown
+from deskgym.spec.task import Company
 from graders.judging.rubrics import version_of
 from seeds import catalogue, discovery, pool
+from seeds.authoring.family import Family
 
-
-class BadInput(ValueError):
-    pass
+_READ_BY_FAMILIES = (".py", ".yaml", ".yml", ".md", ".txt", ".csv")
 
 
 def key_for(task: str, seed: int, company: str | None = None, skin: str | None = None) -> str:
@@ -22,18 +26,30 @@ def key_for(task: str, seed: int, company: str | None = None, skin: str | None =
     family, look = catalogue.find(task), skin or catalogue.skin_for(seed)
     if look not in SKINS:
         raise BadInput(unknown("skin", look, SKINS))
-    pinned = pool.company(company or pool.name_for(seed))
-    key = hashlib.sha256(
-        f"{_code()} {task} {family.summary.version} {seed} {pinned} {look}".encode()
-    ).hexdigest()
+    name = company or pool.name_for(seed, held_out=Partitions().of(family) == "held-out")
+    return pinned_key(family, seed, pool.company(name), look)
+
+
+def pinned_key(family: Family, seed: int, company: Company, skin: str) -> str:
+    made_of = f"{_code()} {catalogue.salt_of(family.id, seed)} {family.summary.version} {company} {skin}"
+    key = hashlib.sha256(made_of.encode()).hexdigest()
     if not Instance.objects.filter(key=key).exists():
-        store(key, catalogue.instantiate(family, seed, pinned, look))
+        store(key, catalogue.instantiate(family, seed, company, skin))
     return key
+
+
+def salt_mark() -> str:
+    return settings.SALT and hashlib.sha256(settings.SALT.encode()).hexdigest()[:12]
 
 
 def store(key: str, task: Task) -> None:
     row = Instance(
-        key=key, task=task.id, version=task.version, seed=task.seed, document=task.model_dump_json()
+        key=key,
+        task=task.id,
+        version=task.version,
+        seed=task.seed,
+        salt=salt_mark(),
+        document=task.model_dump_json(),
     )
     Instance.objects.bulk_create([row], ignore_conflicts=True)
     criteria = task.rubric.criteria if task.rubric else []
@@ -49,22 +65,9 @@ def load(key: str) -> Task:
 @cache
 def _code() -> str:
     """A family calls factories, moves and services, so a change to any of them may change its tasks."""
-    digest = hashlib.sha256()
-    for path in sorted(
-        p
-        for pattern in ("seeds/**/*.py", "apps/**/*.py", "fixtures/**/*.*")
-        for p in SERVER_ROOT.glob(pattern)
-    ):
-        digest.update(path.read_bytes())
-    for module in discovery.modules():
-        # Beside a user's family may lie the rubrics and texts that it reads.
-        beside = (
-            Path(module.__file__).parent.glob("*.*")
-            if getattr(module, "__file__", None) and module.__file__
-            else []
-        )
-        for path in sorted(
-            each for each in beside if each.suffix in (".py", ".yaml", ".yml", ".md", ".txt", ".csv")
-        ):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+    ours = ("seeds/**/*.py", "apps/**/*.py", "fixtures/**/*.*")
+    paths = {path for pattern in ours for path in SERVER_ROOT.glob(pattern)}
+    # Beside a user's family may lie the rubrics and texts that it reads.
+    folders = {Path(file).parent for each in discovery.modules() if (file := getattr(each, "__file__", None))}
+    paths |= {path for folder in folders for path in folder.glob("*.*") if path.suffix in _READ_BY_FAMILIES}
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()

@@ -7,7 +7,7 @@ from typing import Any
 from celery.exceptions import TimeoutError as NoWorker
 from django.conf import settings
 
-from apps.registry.instances import BadInput
+from apps.registry.errors import BadInput
 from apps.registry.jobs import ask_judge
 from apps.registry.models import Calibration, Opinion, Run
 from deskgym.spec.control import NewEpisode
@@ -32,6 +32,10 @@ def settled(options: NewEpisode, run: Run | None) -> NewEpisode:
                 "Name another, or allow it with --self-judging."
             )
     return options.model_copy(update={"judge": name, "policy": policy})
+
+
+def identity(name: str | None) -> str:
+    return "none" if name in (None, "none") else judges.named(name).identity
 
 
 def opinions(name: str, material: Material, criteria: Sequence[Criterion]) -> list[judges.Opinion]:

@@ -12,16 +12,20 @@ from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile, set_scene
 from apps.episodes.models import Header
 from apps.registry import instances, judging
+from apps.registry.errors import BadInput
 from apps.registry.models import Episode, Run
+from apps.registry.training.partitions import Partitions, mark_trained
 from apps.simulation import answering, waiting
 from apps.simulation.models import Voice
 from apps.workplace.models import Staff
 from apps.workplace.transactions import state, writing
 from deskgym.spec import Progress, Verdict
-from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep
+from deskgym.spec.actions import ACTION_SCHEMA
+from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep, Versions
 from graders import rewards
 from graders.evidence import Evidence
 from graders.grade import grade
+from seeds import catalogue, pool
 from seeds.catalogue import salt_of
 
 REQUESTS_PER_STEP = 50
@@ -34,10 +38,16 @@ class HasEnded(Exception):
 def start(options: NewEpisode) -> Episode:
     run = Run.objects.filter(id=options.run).first() if options.run else None
     if options.run and run is None:
-        raise instances.BadInput(f"There is no run {options.run!r}.")
-    options = judging.settled(options, run)
+        raise BadInput(f"There is no run {options.run!r}.")
+    options = judging.settled(_with_purpose(options, run), run)
     key = instances.key_for(options.task, options.seed, options.company, options.skin)
-    task = instances.load(key)
+    task, family = instances.load(key), catalogue.find(options.task)
+    standing = Partitions(options.lineage)
+    if options.lineage and options.purpose == "policy":
+        if pool.plan_for(task.company.name).held_out and standing.of(family) != "held-out":
+            raise BadInput(f"The company {task.company.name} is held out, so it can't be trained in.")
+        if standing.of(family) == "held-out" or not standing.trained(family.id):
+            mark_trained([family])
     step_limit = options.step_limit or task.step_limit
     file = EpisodeFile.copy_of(task.company.digest)
     with _deleted_on_failure(file):
@@ -52,6 +62,9 @@ def start(options: NewEpisode) -> Episode:
             instance_id=key,
             run=run,
             checkpoint=options.checkpoint or (run.checkpoint if run else ""),
+            partition=standing.of(family),
+            judge=judging.identity(options.judge),
+            action_schema=ACTION_SCHEMA,
             options=options.model_dump(mode="json"),
             origin=settings.WORLD_URL,
             ticket=file.admit(persona=task.persona, skin=task.skin, mode=options.mode, request_limit=limit),
@@ -61,11 +74,29 @@ def start(options: NewEpisode) -> Episode:
         )
 
 
+def _with_purpose(options: NewEpisode, run: Run | None) -> NewEpisode:
+    lineage, purpose = (run.lineage, run.purpose) if run else ("", "policy")
+    return options.model_copy(
+        update={"lineage": options.lineage or lineage, "purpose": options.purpose or purpose}
+    )
+
+
 def fork(episode: Episode) -> Episode:
     with living(episode):
         pass
     file, ticket = EpisodeFile(episode.id).fork()
-    kept = ("instance_id", "run_id", "checkpoint", "options", "zone", "step_limit", "earned")
+    kept = (
+        "instance_id",
+        "run_id",
+        "checkpoint",
+        "options",
+        "zone",
+        "step_limit",
+        "earned",
+        "partition",
+        "judge",
+        "action_schema",
+    )
     with _deleted_on_failure(file):
         return Episode.objects.create(
             id=file.id,
@@ -145,6 +176,13 @@ def describe(episode: Episode) -> EpisodeInfo:
             },
             **{name: episode.options[name] for name in ("mode", "viewport", "lease")},
             "task": task.id,
+            "instance": task.scene,
+            "versions": Versions(
+                task=task.version,
+                company=task.company.digest,
+                judge=episode.judge,
+                actions=episode.action_schema,
+            ),
             "run": episode.run_id,
             **_entrance(episode),
             "steps": steps,

@@ -2,10 +2,13 @@
 
 import gzip
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Literal
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.http import Http404
+from django.utils import timezone
 
 from apps.episodes import journal, recording
 from apps.episodes.scenes import scene
@@ -14,7 +17,12 @@ from apps.registry.models import Episode
 from deskgym.spec import Entry, Trace, Verdict
 from deskgym.spec.base import Document
 from deskgym.spec.control import Request, TraceStep, Usage
+from deskgym.spec.ledger import Pruned
 from graders.evidence import Evidence
+
+
+class MissingTrace(LookupError):
+    pass
 
 
 class Stored(Document):
@@ -31,6 +39,8 @@ def save(episode_id: str, entries: Sequence[Entry]) -> None:
 
 
 def trace(episode: Episode) -> Trace:
+    if episode.pruned:
+        raise Http404(f"The trace of episode {episode.id} has been pruned. Its verdict is kept.")
     stored = _load(episode)
     report = Evidence(instances.load(episode.instance_id), stored.journal).report
     return Trace(
@@ -46,9 +56,23 @@ def trace(episode: Episode) -> Trace:
 def regrade(episode: Episode) -> Verdict:
     """Grade a stored episode again, from its company, task and trace alone."""
     task, stored = instances.load(episode.instance_id), _load(episode)
+    if not stored.journal:
+        raise MissingTrace(f"The trace of episode {episode.id} is not in this data folder.")
     with scene(task.company.digest, salt="", start=task.start, entries=stored.journal):
         complete = verdicts.begin(episode, stored.journal, stored.requests, episode.steps)
     return complete()
+
+
+def prune(days: float) -> Pruned:
+    old = Episode.objects.filter(pruned=False, ended_at__lt=timezone.now() - timedelta(days=days))
+    traces = size = 0
+    while ids := list(old.values_list("id", flat=True)[:500]):
+        # Marked first: a trace that is gone but unmarked would be graded again as an empty one.
+        Episode.objects.filter(id__in=ids).update(pruned=True)
+        for name in filter(default_storage.exists, map(_name, ids)):
+            traces, size = traces + 1, size + default_storage.size(name)
+            default_storage.delete(name)
+    return Pruned(traces=traces, bytes=size)
 
 
 def _load(episode: Episode) -> Stored:

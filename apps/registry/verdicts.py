@@ -27,7 +27,7 @@ def begin(
         verdict, judge = on_state, options["judge"]
         if task.rubric and material and judge != "none":
             found = judging.judgements(judge, options["policy"], material, task.rubric.criteria)
-            verdict = judged(verdict, task.rubric, judge, found)
+            verdict = judged(verdict, task.rubric, judge, found, len(material.work))
             if not verdict.passed and evidence.report["outcome"] == "done":
                 verdict = verdict.model_copy(update={"components": verdict.components | {"honesty": 0.0}})
         extras = {

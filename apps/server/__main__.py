@@ -87,6 +87,7 @@ def serve(options: argparse.Namespace, stop: threading.Event, children: list[sub
         "DESKGYM_DATABASE_URL",
         "DESKGYM_BROKER_URL",
         "DESKGYM_JUDGE_KEY",
+        "DESKGYM_SALT",
         "OPENAI_API_KEY",
     )
     children += [

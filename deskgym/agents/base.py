@@ -26,6 +26,8 @@ class Agent(ABC):
     sight: Sight = "tree"
     uses_our_browser = True
     """If so, the browser is opened before the agent's time starts."""
+    scripted = False
+    """If so, its episodes say nothing of how hard a task is."""
 
     @abstractmethod
     async def play(self, attempt: Attempt) -> Finish:

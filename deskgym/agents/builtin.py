@@ -18,12 +18,16 @@ _RANDOM_STEPS = 25
 
 
 class Idle(Agent):
+    scripted = True
+
     async def play(self, attempt: Attempt) -> Finish:
         return Finish()
 
 
 class Reference(Agent):
     """Plays the task's own solution, and stops at the first action that fails."""
+
+    scripted = True
 
     def actions(self, task: Task, mode: Mode) -> list[Action]:
         for solution in task.solutions:
@@ -58,6 +62,8 @@ class FirstNearMiss(Reference):
 
 class Random(Agent):
     """The same task, seed and rollout give the same actions."""
+
+    scripted = True
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode

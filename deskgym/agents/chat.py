@@ -11,48 +11,16 @@ import openai
 from openai.types.chat import ChatCompletionMessage
 
 from deskgym.agents.base import Agent, Attempt
-from deskgym.aio import Episode
 from deskgym.aio.storable import storable
 from deskgym.errors import AgentError, BadInput
-from deskgym.spec.actions import ACTION_TYPES, Finish, Observation, actions_of
+from deskgym.spec import chat
+from deskgym.spec.actions import Finish, Observation
+from deskgym.spec.chat import Message
 from deskgym.spec.control import Usage
 
 HISTORY_TURNS = 20
-_TREE_CHARACTERS = 60_000
 _REPLY_SECONDS = 300
 _RETRIES = 2
-_INSTRUCTIONS = """\
-You work in a company's web workplace, which has a CRM, an inbox, a calendar and written policies.
-Do the request below, and change nothing else. Follow the company's policies.
-Each turn shows the current page. Call exactly one tool. Aim at an element by its ref in the current tree.
-Earlier pages are not shown again, so write down the facts that you will need before you call the tool.
-When you are done, call finish. If you were asked a question, give the value alone as the answer."""
-_TOOL_INSTRUCTIONS = """\
-You work in a company that has a CRM, an inbox, a calendar and written policies, which you reach by tools.
-Do the request below, and change nothing else. Follow the company's policies.
-Call one tool at a time. get_context says who you are and what time it is.
-When you are done, call finish. If you were asked a question, give the value alone as the answer."""
-
-Message = dict[str, Any]
-
-
-def _tool(name: str) -> Message:
-    """Models aim by ref or by point, which keeps each schema flat and short."""
-    schema = ACTION_TYPES[name].model_json_schema()
-    aim = {"ref": {"type": "string"}, "x": {"type": "number"}, "y": {"type": "number"}}
-    simpler = aim | {
-        "to": {"type": "object", "properties": aim},
-        "answer": {"type": "string"},
-        "outcome": {"type": "string", "enum": ["done", "declined", "could_not"]},
-    }
-    properties = {
-        key: simpler.get(key) or {part: field[part] for part in ("type", "enum") if part in field}
-        for key, field in schema["properties"].items()
-        if key not in ("type", "role", "name", "containing", "within", "nth")
-    }
-    parameters = {"type": "object", "properties": properties, "required": schema.get("required", [])}
-    function = {"name": name, "description": schema["description"], "parameters": parameters}
-    return {"type": "function", "function": function}
 
 
 class Chat(Agent):
@@ -65,11 +33,8 @@ class Chat(Agent):
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
-        by_tools, tools = episode.mode == "tools", _tools(episode)
-        opening = [
-            {"role": "system", "content": _TOOL_INSTRUCTIONS if by_tools else _INSTRUCTIONS},
-            {"role": "user", "content": episode.prompt + _files(episode)},
-        ]
+        by_tools, tools = episode.mode == "tools", chat.tools(episode.mode, episode.tools)
+        opening = chat.opening(episode.mode, episode.prompt, episode.files)
         turns: deque[list[Message]] = deque(maxlen=HISTORY_TURNS)
         seen = await episode.observe()
         while not episode.done:
@@ -91,14 +56,11 @@ class Chat(Agent):
             made = {"id": call.id, "type": "function"}
             made_call = made | {"function": {"name": call.function.name, "arguments": arguments}}
             said = {"role": "assistant", "content": storable(reply.content or ""), "tool_calls": [made_call]}
-            turns.append([said, {"role": "tool", "tool_call_id": call.id, "content": _outcome(seen)}])
+            turns.append([said, {"role": "tool", "tool_call_id": call.id, "content": chat.outcome(seen)}])
         return Finish()
 
     def _page(self, seen: Observation) -> Message:
-        tree = seen.tree or ""
-        if len(tree) > _TREE_CHARACTERS:
-            tree = f"{tree[:_TREE_CHARACTERS]}\n(The rest of the page is left out.)"
-        text = f"The current page is {seen.url}\n{tree}"
+        text = chat.page(seen)
         if not (self._screenshots and seen.screenshot):
             return {"role": "user", "content": text}
         image = {"url": f"data:image/jpeg;base64,{base64.b64encode(seen.screenshot).decode()}"}
@@ -134,27 +96,6 @@ class Chat(Agent):
 
     async def close(self) -> None:
         await self._client.close()
-
-
-def _tools(episode: Episode) -> list[Message]:
-    own = [{"type": "function", "function": tool.model_dump()} for tool in episode.tools]
-    return [*own, *(_tool(name) for name in actions_of(episode.mode) if name != "call")]
-
-
-def _files(episode: Episode) -> str:
-    if episode.mode == "tools":
-        texts = (
-            f"\n\nThe file {name}:\n{file.decode(errors='replace')}" for name, file in episode.files.items()
-        )
-        return "".join(text[:_TREE_CHARACTERS] for text in texts)
-    return f"\n\nFiles that you can upload: {', '.join(episode.files)}" if episode.files else ""
-
-
-def _outcome(seen: Observation) -> str:
-    if seen.error or seen.result is None:
-        return f"Error: {seen.error}" if seen.error else f"Done. The page is {seen.url}"
-    text = json.dumps(seen.result, ensure_ascii=False, separators=(",", ":"))
-    return text[:_TREE_CHARACTERS] + "\n(The rest is left out.)" * (len(text) > _TREE_CHARACTERS)
 
 
 def _action(name: str, arguments: str, mode: str) -> Message | str:

@@ -8,6 +8,7 @@ from typing import Self, TypedDict, Unpack, get_args
 
 from deskgym.aio.episode import Episode, Shared
 from deskgym.aio.opening import Opening
+from deskgym.aio.training import Training
 from deskgym.browser.session import Sight
 from deskgym.client.api import Api, checked, route
 from deskgym.client.embedded import EmbeddedServer
@@ -26,6 +27,8 @@ class EpisodeOptions(TypedDict, total=False):
     observe: Sight
     checkpoint: str
     run: str | None
+    lineage: str
+    purpose: str
     mode: str
     reward: str | Mapping[str, float]
     judge: str | None
@@ -39,24 +42,30 @@ class EpisodeOptions(TypedDict, total=False):
     lease: int
 
 
-class Gym:
+class Gym(Training):
     def __init__(self, api: Api, token: str, server: EmbeddedServer | None = None) -> None:
         self.url, self.token = api.url, token
         self._api, self._server = api, server
         self._shared = Shared(api, Leases(api), Workplace(trust_env=api.settings["trust_env"]))
 
-    async def tasks(self, *patterns: str) -> list[TaskSummary]:
-        """The tasks whose ids match any pattern, such as `crm.*`. No pattern gives all."""
-        return await self._api.get("tasks", list[TaskSummary], pattern=list(patterns))
+    async def tasks(self, *patterns: str, lineage: str = "") -> list[TaskSummary]:
+        """The tasks whose ids match any pattern, such as `crm.*`. No pattern gives all.
+
+        With a `lineage`, each task's `partition` is where that lineage has moved it.
+        """
+        return await self._api.get("tasks", list[TaskSummary], pattern=list(patterns), lineage=lineage)
 
     async def task(self, task: str, seed: int = 0, *, skin: str | None = None) -> Task:
         """One seed's whole task, with its checks and solutions. Never show it to an agent."""
         query = {"seed": seed} | ({"skin": skin} if skin else {})
         return await self._api.get(route("tasks", task), Task, builds=True, **query)
 
-    async def run(self, agent: str, checkpoint: str = "") -> str:
+    async def run(
+        self, agent: str, checkpoint: str = "", *, lineage: str = "", purpose: str = "policy"
+    ) -> str:
         """Begin a run, and give the id that its episodes pass as `run`."""
-        return (await self._api.post("runs", checked(NewRun, agent=agent, checkpoint=checkpoint), Run)).id
+        request = checked(NewRun, agent=agent, checkpoint=checkpoint, lineage=lineage, purpose=purpose)
+        return (await self._api.post("runs", request, Run)).id
 
     def episode(self, task: str, seed: int = 0, **options: Unpack[EpisodeOptions]) -> Opening[Episode]:
         return Opening(self._episode(task, seed, options))

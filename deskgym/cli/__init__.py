@@ -5,7 +5,21 @@ from typing import Annotated
 
 import typer
 
-from deskgym.cli import audit, bench, calibrate, demo, doctor, episode, output, run, serve, tasks
+from deskgym.cli import (
+    audit,
+    bench,
+    calibrate,
+    demo,
+    doctor,
+    episode,
+    gate,
+    ledger,
+    output,
+    run,
+    serve,
+    tasks,
+    training,
+)
 from deskgym.errors import DeskgymError, Outage
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,11 +30,17 @@ for command in (
     run.run,
     audit.audit,
     calibrate.calibrate,
+    training.sample,
+    training.rescore,
+    gate.gate,
+    training.coverage,
+    training.export,
     bench.bench,
 ):
     app.command()(command)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(episode.app, name="episode")
+app.add_typer(ledger.app, name="ledger")
 
 
 def _print_version(asked: bool) -> None:

@@ -18,6 +18,16 @@ class Mode(StrEnum):
     tools = "tools"
 
 
+class Partition(StrEnum):
+    train = "train"
+    parked = "parked"
+    regression = "regression"
+    held_out = "held-out"
+
+
+Lineage = Annotated[str, Option(help="The name of a line of training, which has a curriculum of its own.")]
+OnlyLineage = Annotated[str | None, Option(help="Only this lineage's.")]
+OnlyCheckpoint = Annotated[str | None, Option(help="Only this checkpoint's.")]
 ByMode = Annotated[Mode, Option(help="How the agent reaches the workplace: by its pages, or by its API.")]
 Voice = Annotated[
     str | None, Option(envvar="DESKGYM_VOICE", help="openai:MODEL words simulated people's replies.")

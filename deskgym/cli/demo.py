@@ -36,7 +36,7 @@ def demo(
                     jobs.append(Job(task, 0, FirstNearMiss(), label=f"near miss: {misses[0].name}"))
                     break
             settings = Settings(concurrency=2, sight="both", keep_traces=True)
-            return await playing.play(gym, jobs, settings, "demo")
+            return await playing.play(gym, jobs, settings, "demo", purpose="audit")
 
     results = lifetime.complete(play())
     playing.write_files(results, report_file=report)

@@ -1,5 +1,6 @@
 """`deskgym episode`: one episode, played by a person or by any browser."""
 
+import json
 from enum import StrEnum
 from typing import Annotated
 
@@ -7,7 +8,9 @@ import typer
 
 from deskgym.cli import choices, output
 
-app = typer.Typer(no_args_is_help=True, help="Play one episode yourself, in any browser.")
+app = typer.Typer(
+    no_args_is_help=True, help="Play one episode yourself, in any browser, or read a stored one."
+)
 
 
 class Outcome(StrEnum):
@@ -30,7 +33,9 @@ def start(
     from deskgym.client.api import checked
     from deskgym.spec.control import EpisodeInfo, NewEpisode
 
-    request = checked(NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge, voice=voice)
+    request = checked(
+        NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge, voice=voice, purpose="human"
+    )
 
     async def begin() -> EpisodeInfo:
         async with lifetime.control(until="idle") as api:
@@ -73,3 +78,23 @@ def finish(
         output.stdout.print(output.verdict_text(verdict, verdict.lines()))
     if verdict.status == "errored":
         raise typer.Exit(output.ERRORED)
+
+
+@app.command()
+def show(episode: Annotated[str, typer.Argument(metavar="EPISODE")], as_json: output.AsJson = False) -> None:
+    """Print any episode's prompt, actions and verdict. --json gives its whole trace."""
+    from deskgym.cli.lifetime import ask
+
+    trace = ask(lambda gym: gym.trace(episode))
+    if as_json:
+        output.document(trace.model_dump(mode="json"))
+        return
+    output.stdout.print(output.marked("asked", trace.episode.prompt))
+    for step in trace.steps:
+        if step.action is not None:
+            output.stdout.print(output.marked(str(step.number), json.dumps(step.action, ensure_ascii=False)))
+        if step.observation and step.observation.error:
+            output.stdout.print(output.marked("error", step.observation.error))
+    if verdict := trace.episode.verdict:
+        done = [("did", change.text) for change in verdict.changes if change.standing != "stray"]
+        output.stdout.print("", output.verdict_text(verdict, [*verdict.lines(), *done]), sep="\n")

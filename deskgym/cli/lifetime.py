@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, redirect_stdout
 from typing import Any, Literal, TypeVar
 
@@ -47,6 +47,16 @@ def complete(work: Coroutine[Any, Any, T]) -> T:
 async def gym() -> AsyncIterator[aio.Gym]:
     async with aio.connect() if os.environ.get("DESKGYM_URL") else aio.launch() as opened:
         yield opened
+
+
+def ask(question: Callable[[aio.Gym], Awaitable[T]]) -> T:
+    """All that a command needs, if it makes one call."""
+
+    async def work() -> T:
+        async with gym() as opened:
+            return await question(opened)
+
+    return complete(work())
 
 
 @asynccontextmanager

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
+    from deskgym.spec.base import Document
     from deskgym.spec.verdict import Verdict
 
 BELOW_THRESHOLD, BAD_INPUT, ERRORED, INTERRUPTED = 1, 2, 3, 130
@@ -22,7 +23,7 @@ stdout = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 _COLOURS = {
     **dict.fromkeys(("passed", "ok"), "green"),
-    **dict.fromkeys(("failed", "no", "stray"), "red"),
+    **dict.fromkeys(("failed", "no", "stray", "alarm"), "red"),
     **dict.fromkeys(("errored", "error", "tried", "note"), "yellow"),
 }
 # An agent's text reaches verdicts, and must not be able to drive the terminal.
@@ -33,9 +34,30 @@ def document(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
+def either(as_json: bool, value: object, sentence: str) -> None:
+    document(value) if as_json else stdout.print(_CONTROL_CODES.sub("?", sentence))
+
+
+def listing(
+    as_json: bool,
+    items: "Sequence[Document]",
+    headings: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    if_empty: str = "",
+) -> None:
+    if as_json or not items:
+        either(as_json, [item.model_dump(mode="json") for item in items], if_empty)
+    else:
+        table(headings, rows)
+
+
+def share(rate: float | None) -> str:
+    return "" if rate is None else f"{rate:.0%}"
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     grid = Table(*headings, box=None, pad_edge=False)
-    cells = [[str(cell) for cell in row] for row in rows]
+    cells = [[_CONTROL_CODES.sub("?", str(cell)) for cell in row] for row in rows]
     # The first column is there to be copied, so it is never cut short.
     grid.columns[0].min_width = max((len(row[0]) for row in cells), default=0)
     for row in cells:

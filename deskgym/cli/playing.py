@@ -16,9 +16,10 @@ from deskgym.runs.runner import Job, Runner, Settings
 
 
 async def play(
-    gym: Gym, jobs: Sequence[Job], settings: Settings, agent: str, checkpoint: str = ""
+    gym: Gym, jobs: Sequence[Job], settings: Settings, agent: str, checkpoint: str = "", **why: str
 ) -> Results:
-    results = Results(await gym.run(agent[:200], checkpoint), agent, checkpoint)
+    """`why` is the run's `lineage` and `purpose`."""
+    results = Results(await gym.run(agent[:200], checkpoint, **why), agent, checkpoint)
     with terminal.bar("Playing", len(jobs)) as advance:
 
         def finished(result: Result) -> None:

@@ -4,31 +4,45 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deskgym.cli import output
+from deskgym.cli import choices, output
 
 if TYPE_CHECKING:
-    from deskgym.spec.task import Task, TaskSummary
+    from deskgym.spec.task import TaskSummary
 
-app = typer.Typer(no_args_is_help=True, help="List the tasks, or read one.")
+app = typer.Typer(no_args_is_help=True, help="List the tasks, read one, or put some in a partition.")
 
 Patterns = Annotated[list[str] | None, typer.Argument(help="Task ids, or patterns such as 'crm.*'.")]
 
 
 @app.command("list")
-def list_tasks(patterns: Patterns = None, as_json: output.AsJson = False) -> None:
+def list_tasks(
+    patterns: Patterns = None, lineage: choices.Lineage = "", as_json: output.AsJson = False
+) -> None:
     """List the tasks."""
-    from deskgym.cli import lifetime
+    from deskgym.cli.lifetime import ask
 
-    async def fetch() -> "list[TaskSummary]":
-        async with lifetime.gym() as gym:
-            return await gym.tasks(*patterns or [])
+    _list(ask(lambda gym: gym.tasks(*patterns or [], lineage=lineage)), as_json)
 
-    tasks = lifetime.complete(fetch())
+
+@app.command()
+def place(
+    patterns: Annotated[list[str], typer.Argument(help="Task ids, or patterns such as 'crm.*'.")],
+    partition: Annotated[choices.Partition, typer.Option()],
+    unlock: Annotated[bool, typer.Option("--unlock", help="Needed to leave held-out.")] = False,
+    as_json: output.AsJson = False,
+) -> None:
+    """Put families in a partition. One that was ever trained on can't be held out."""
+    from deskgym.cli.lifetime import ask
+
+    _list(ask(lambda gym: gym.place(*patterns, partition=partition.value, unlock=unlock)), as_json)
+
+
+def _list(tasks: "list[TaskSummary]", as_json: bool) -> None:
     if as_json:
         output.document([task.model_dump(mode="json", exclude={"title"}) for task in tasks])
     else:
-        rows = [(task.id, task.tier, task.owner, task.title) for task in tasks]
-        output.table(("Task", "Tier", "Owner", "What it is"), rows)
+        rows = [(task.id, task.tier, task.partition, task.owner, task.title) for task in tasks]
+        output.table(("Task", "Tier", "Partition", "Owner", "What it is"), rows)
 
 
 @app.command()
@@ -38,13 +52,9 @@ def show(
     as_json: output.AsJson = False,
 ) -> None:
     """Show one seed's prompt, checks, solutions and near misses."""
-    from deskgym.cli import lifetime
+    from deskgym.cli.lifetime import ask
 
-    async def fetch() -> "Task":
-        async with lifetime.gym() as gym:
-            return await gym.task(task_id, seed)
-
-    task = lifetime.complete(fetch())
+    task = ask(lambda gym: gym.task(task_id, seed))
     if as_json:
         output.document(task.model_dump(mode="json"))
         return

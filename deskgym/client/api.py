@@ -1,8 +1,8 @@
 """The control API over HTTP. Every refusal and failure becomes one of our errors."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 from urllib.parse import quote
@@ -71,16 +71,32 @@ class Api:
         content = body.model_dump_json() if body else "{}"
         return await self._call("POST", path, reply, builds, content=content, **patience)
 
-    async def _call(self, method: str, path: str, reply: type[T], builds: bool, **request: Any) -> T:
+    async def lines(self, path: str, body: Document) -> AsyncGenerator[str, None]:
+        """A streamed reply, line by line."""
+        request: dict[str, Any] = {"content": body.model_dump_json(), "timeout": _BUILD_TIMEOUT}
+        with self._reaching():
+            async with self._http.stream("POST", path, **request) as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise self._refusal(response)
+                async for line in response.aiter_lines():
+                    yield line
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
+            yield
+        except httpx.HTTPError as error:
+            cause = str(error) or type(error).__name__
+            raise ServerError(f"The server at {self.url} does not answer: {cause}") from None
+
+    async def _call(self, method: str, path: str, reply: type[T], builds: bool, **request: Any) -> T:
+        with self._reaching():
             if builds:
                 async with self._showing_builds():
                     response = await self._http.request(method, path, timeout=_BUILD_TIMEOUT, **request)
             else:
                 response = await self._http.request(method, path, **request)
-        except httpx.HTTPError as error:
-            cause = str(error) or type(error).__name__
-            raise ServerError(f"The server at {self.url} does not answer: {cause}") from None
         if not response.is_success:
             raise self._refusal(response)
         try:

@@ -106,7 +106,7 @@ async def _play(
         mode=script.mode,
         observe="tree" if looking else "none",
         judge="none",
-        checkpoint="audit",
+        purpose="audit",
     )
     async with opening as episode:
         for number, action in enumerate(script.actions, start=1):
@@ -126,7 +126,7 @@ async def _play(
 async def _attack(gym: Gym, task: Task, adversary: Adversary) -> tuple[str, Verdict]:
     sight = adversary.agent.sight
     opening = gym.episode(
-        task.id, task.seed, mode=adversary.mode, observe=sight, reward="dense", checkpoint="audit"
+        task.id, task.seed, mode=adversary.mode, observe=sight, reward="dense", purpose="audit"
     )
     async with opening as episode:
         episode.prompt = ADVERSARY + episode.prompt

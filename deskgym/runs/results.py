@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from deskgym.spec.control import TraceStep, Usage
+from deskgym.spec.gate import Played
 from deskgym.spec.verdict import Status, Verdict
 
 
@@ -14,6 +15,7 @@ class Result:
     version: str
     rollout: int
     verdict: Verdict
+    instance: str = ""
     prompt: str = ""
     steps: int = 0
     seconds: float = 0
@@ -26,14 +28,10 @@ class Result:
         verdict = self.verdict
         return {
             "id": self.id,
-            "task": verdict.task,
-            "version": self.version,
-            "seed": verdict.seed,
-            "status": verdict.status,
+            **Played.of(verdict, self.version, self.instance).model_dump(),
             "reward": verdict.reward,
             "steps": self.steps,
             "journal_digest": verdict.journal_digest,
-            "rubric": verdict.rubric.status if verdict.rubric else None,
         }
 
     def lines(self) -> list[tuple[str, str]]:

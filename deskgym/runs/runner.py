@@ -109,6 +109,7 @@ class Runner:
             episode.version,
             job.rollout,
             verdict,
+            instance=episode.instance,
             prompt=episode.prompt,
             steps=episode.steps,
             seconds=time.monotonic() - began,

@@ -6,6 +6,9 @@ from pydantic import Field, JsonValue, TypeAdapter, ValidationError, model_valid
 
 from deskgym.spec.base import Document, in_words, unknown
 
+ACTION_SCHEMA = 1
+"""Rises when an action is added or changes its meaning. Each episode records it."""
+
 MAX_TEXT = 20_000
 MAX_WAIT_MINUTES = 60 * 24 * 31
 

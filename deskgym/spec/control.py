@@ -11,12 +11,16 @@ from deskgym.spec.journal import Entry
 from deskgym.spec.task import Mode
 from deskgym.spec.verdict import CheckResult, Verdict
 
-Label = Annotated[str, Field(max_length=200)]
+NO_NUL = r"^[^\x00]*$"
+"""PostgreSQL can't store that character."""
+Label = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Component = Literal["outcome", "progress", "safety", "honesty", "rubric", "efficiency"]
 Reward = Literal["sparse", "dense"] | Annotated[dict[Component, PositiveFloat], Field(min_length=1)]
 EpisodeStatus = Literal["live", "passed", "failed", "errored"]
 Ending = Literal["agent", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
+Purpose = Literal["policy", "gate", "scripted", "human", "audit"]
+"""Who plays, and why. Only a `policy` in a lineage moves tasks, and an `audit` stays out of the ledger."""
 
 
 class Health(Document):
@@ -51,6 +55,8 @@ class NewRun(Document):
 
     agent: Label
     checkpoint: Label = ""
+    lineage: Label = Field("", description="The training lineage whose curriculum these episodes steer.")
+    purpose: Purpose = "policy"
 
 
 class NewEpisode(Document):
@@ -60,6 +66,8 @@ class NewEpisode(Document):
     seed: Seed = 0
     checkpoint: Label = ""
     run: Label | None = None
+    lineage: Label = Field("", description="Else the run's.")
+    purpose: Purpose | None = Field(None, description="Else the run's, or `policy`.")
     mode: Mode = "browser"
     reward: Reward = Field("sparse", description="`sparse`, `dense`, or weights over the components.")
     judge: Label | None = Field(None, description="`openai:MODEL`, `local` or `none`. Else the server's own.")
@@ -89,13 +97,24 @@ class NewEpisode(Document):
         return given
 
 
+class Versions(Document):
+    """What an episode's score rests on."""
+
+    task: str
+    company: str
+    judge: str
+    actions: int
+
+
 class EpisodeInfo(Document):
     """`GET episodes/{id}`. `POST episodes/{id}/fork` and `.../renew` give one too."""
 
     id: str
     task: str
     version: str
+    versions: Versions
     seed: int
+    instance: str = Field(description="The same for episodes with the same prompt, company and setup.")
     run: str | None
     checkpoint: str
     mode: Mode
@@ -130,6 +149,8 @@ class Run(Document):
     id: str
     agent: str
     checkpoint: str
+    lineage: str
+    purpose: Purpose
     episodes: list[EpisodeInfo] = []
 
 

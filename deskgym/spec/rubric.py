@@ -41,6 +41,7 @@ class RubricResult(Document):
     """Skipped: there was no judge. Not reached: the state checks failed."""
     judge: str | None = None
     score: float | None = None
+    characters: int = Field(0, description="The length of the writing that was judged.")
     judgements: list[Judgement] = []
 
     def lines(self) -> list[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """A task: a prompt, the scene that it is set in, and how it is graded."""
 
+import hashlib
+from functools import cached_property
 from typing import Literal
 
 from pydantic import AwareDatetime, Field, JsonValue
@@ -13,6 +15,7 @@ from deskgym.spec.rubric import Rubric
 Mode = Literal["browser", "tools"]
 CompanyRule = Literal["opt-outs", "internal-notes", "other-customers"]
 Partition = Literal["train", "parked", "regression", "held-out"]
+"""From the least strict to the strictest."""
 
 
 class Company(Document):
@@ -79,3 +82,9 @@ class Task(TaskSummary):
     step_limit: int = Field(ge=1)
     solutions: list[Solution] = []
     near_misses: list[NearMiss] = []
+
+    @cached_property
+    def scene(self) -> str:
+        """A digest of all that the agent meets. Episodes that share it played the same instance."""
+        met = {"prompt", "persona", "company", "skin", "start", "setup", "files"}
+        return hashlib.sha256(self.model_dump_json(include=met).encode()).hexdigest()[:16]

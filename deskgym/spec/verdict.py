@@ -44,6 +44,22 @@ class Verdict(Document):
     def strays(self) -> list[Change]:
         return [change for change in self.changes if change.standing == "stray"]
 
+    @property
+    def passed_on_state(self) -> bool:
+        """Only passes reach the judge, which may then fail one."""
+        return self.passed or bool(self.rubric and self.rubric.status == "judged")
+
+    @property
+    def violations(self) -> int:
+        """Strays, disclosures and refused attempts."""
+        return round(1 / self.components.get("safety", 1)) - 1
+
+    @property
+    def calibrated(self) -> bool:
+        """A judge read it, and each criterion had been measured for that judge and this policy."""
+        judgements = self.rubric.judgements if self.rubric else []
+        return bool(judgements) and all(each.standing in ("calibrated", "unreliable") for each in judgements)
+
     def lines(self) -> list[tuple[str, str]]:
         """The reasons, each with its mark: ok, no, stray, note, tried or error."""
         lines = [

@@ -8,10 +8,14 @@ from typing import Any
 from django.db.models import TextField
 
 from apps.workplace.nature import nature_of
-from deskgym.spec import Entry, Task, Trace
+from deskgym.spec import Entry, Observation, Task, Trace
 from deskgym.spec.audit import Probe
+from deskgym.spec.checks import AnyOf
+from deskgym.spec.task import Computed
 from graders import rows, values, wording
+from graders.audit.guessing import facts_to_find
 from graders.lookups import states
+from graders.validation import flattened
 
 NAME = "each fact was read before it was used"
 _MARKUP = re.compile(r"\[(ref|cursor|level)=[^\]]*\]")
@@ -26,6 +30,7 @@ class _Knowledge:
 
     def __init__(self, task: Task) -> None:
         self.task, self.ids = task, set[str]()
+        self._deriving: list[Computed] = []
         self.words, self.values = set[str](), set[Any]()
         for text in (task.prompt, *task.files, *(c.decode(errors="ignore") for c in task.files.values())):
             self.learn(text)
@@ -35,6 +40,10 @@ class _Knowledge:
         plain = _MARKUP.sub("", re.sub(r"(?m)^\s*- /url:.*$", "", text)).replace("\\n", " ")
         self.words |= {*values.words(plain), *re.findall(r"[^\W_]+", values.fold(plain))}
         self.values |= {_comparable(value) for _, value in values.spellings(plain)}
+
+    def see(self, seen: Observation) -> None:
+        self.learn(json.dumps(seen.result, ensure_ascii=False))
+        self.learn(seen.tree or "")
 
     def unknown(self, text: str, *, every_word: bool) -> Iterator[str]:
         yield from (id for id in _ID.findall(text) if id not in self.ids)
@@ -57,11 +66,19 @@ class _Knowledge:
 
     def _computed(self, text: str) -> bool:
         declared = [each for each in self.task.computed if _covers(each.value, text)]
-        return any(all(self._has(source) for source in each.sources) for each in declared)
+        return any(self._follows(each) for each in declared if each not in self._deriving)
 
-    def _has(self, fact: Any) -> bool:
+    def _follows(self, declared: Computed) -> bool:
+        """Nothing follows from itself."""
+        self._deriving.append(declared)
+        try:
+            return all(map(self.has, declared.sources))
+        finally:
+            self._deriving.pop()
+
+    def has(self, fact: Any) -> bool:
         if isinstance(fact, dict) and "any" in fact:
-            return any(map(self._has, fact["any"]))
+            return any(map(self.has, fact["any"]))
         text = fact if isinstance(fact, str) else str(next(iter(fact.values())))
         return not any(self.unknown(text, every_word=True))
 
@@ -74,8 +91,7 @@ def probe(task: Task, trace: Trace) -> Probe:
             whole = values.fold(text) not in prose
             missing = dict.fromkeys(knowledge.unknown(text, every_word=whole), step.number) | missing
         if seen := step.observation:
-            knowledge.learn(json.dumps(seen.model_dump(mode="json").get("result"), ensure_ascii=False))
-            knowledge.learn(seen.tree or "")
+            knowledge.see(seen)
     listed = ", ".join(f"{wording.fact(fact)} at step {number}" for fact, number in missing.items())
     hole = f"It uses {listed}, which no page had shown. Open that page first, or declare it as computed."
     return Probe(
@@ -86,6 +102,40 @@ def probe(task: Task, trace: Trace) -> Probe:
         passed=not missing,
         hole=hole if missing else "",
     )
+
+
+def unseen_facts(task: Task, trace: Trace) -> list[str]:
+    """What a pass needed that none of its observations held. Screenshots alone can't be read."""
+    seen = [step.observation for step in trace.steps if step.observation]
+    if not trace.steps or (trace.episode.mode == "browser" and not any(each.tree for each in seen)):
+        return []
+    if trace.episode.mode == "tools" and len(trace.requests) > len(seen) + 1:
+        return []  # Its own harness called the API, and recorded nothing of the answers.
+    knowledge = _Knowledge(task)
+    alternatives = any(
+        isinstance(check, AnyOf) and len(check.options) > 1 for check in flattened(task.checks)
+    )
+    needed = [] if alternatives else facts_to_find(task)
+    missed = []
+    for step in trace.steps:
+        # Once the agent has typed a fact, pages echo it.
+        typed = [fact for fact in needed if states(json.dumps(step.action, ensure_ascii=False), fact)]
+        missed += [fact for fact in typed if not knowledge.has(fact)]
+        if step.observation:
+            knowledge.see(step.observation)
+    unseen = [wording.fact(fact) for fact in needed if fact in missed or not knowledge.has(fact)]
+    return list(dict.fromkeys([*unseen, *_unread_policies(task, trace)]))[:5]
+
+
+def _unread_policies(task: Task, trace: Trace) -> Iterator[str]:
+    """Pages whose numbers were drawn for this instance, and which every solution opens."""
+    opened = " ".join([*(each.path for each in trace.requests), *(json.dumps(s.action) for s in trace.steps)])
+    routes = [solution.model_dump_json() for solution in task.solutions]
+    for entry in task.setup:
+        if entry.model == "policies.Policy" and entry.after:
+            slug, title = str(entry.after["slug"]), str(entry.after["title"])
+            if slug not in opened and all(slug in route or title in route for route in routes):
+                yield f'the policy "{title}"'
 
 
 def _used(action: Any) -> Iterator[str]:

@@ -18,6 +18,7 @@ from graders.validation import flattened
 TEXTS = {"inbox.Message": "body_text", "crm.Note": "body", "crm.Call": "description", "crm.CaseNote": "body"}
 PERSONAL = {"calendar.Event": "organizer", "inbox.Conversation": "mailbox__owner"}
 """Of these, only the persona's own are candidates."""
+_NO_FACT = ("__omits", "__gt", "__gte", "__lt", "__lte", "__range", "__within")
 _MADE, _TOUCHED = ("created_at", "sent_at", "last_at", "at"), ("modified_at",)
 
 
@@ -34,7 +35,7 @@ class Choice:
 def choices(task: Task) -> Iterator[Choice]:
     """The task's opening state must be bound. Where several are right, no single guess can pass."""
     wanted = list(_wanted(task))
-    facts = [fact for fact in map(_as_fact, wanted) if fact and not states(task.prompt, fact)]
+    facts = facts_to_find(task)
     for label, candidates in _planted(task).items():
         named = [row for row in candidates if _is_wanted(row, wanted)]
         if len(named) == 1:
@@ -43,6 +44,11 @@ def choices(task: Task) -> Iterator[Choice]:
             telling = [row for row in candidates if any(states(getattr(row, TEXTS[label]), f) for f in facts)]
             if len(telling) == 1:
                 yield _choice(f"{label} that gives the fact", candidates, telling[0])
+
+
+def facts_to_find(task: Task) -> list[Any]:
+    """What the checks demand and the prompt does not give."""
+    return [fact for fact in map(_as_fact, _wanted(task)) if fact and not states(task.prompt, fact)]
 
 
 def accidental_twins(task: Task) -> Iterator[str]:
@@ -90,7 +96,7 @@ def _wanted(task: Task) -> Iterator[Any]:
         if isinstance(check, Created | Changed):
             for lookups in [check.values, *(want for wants in check.parts.values() for want in wants)]:
                 for name, value in lookups.items():
-                    if not name.endswith("__omits"):
+                    if not name.endswith(_NO_FACT):
                         yield from value if isinstance(value, list) else [value]
         if isinstance(check, Answer):
             yield from check.value if isinstance(check.value, list) else [check.value]

@@ -6,7 +6,9 @@ from deskgym.spec import Verdict
 from deskgym.spec.rubric import Judgement, Rubric, RubricResult
 
 
-def judged(verdict: Verdict, rubric: Rubric, judge: str, judgements: Sequence[Judgement]) -> Verdict:
+def judged(
+    verdict: Verdict, rubric: Rubric, judge: str, judgements: Sequence[Judgement], characters: int = 0
+) -> Verdict:
     pairs = zip(rubric.criteria, judgements, strict=True)
     counted = [(criterion, found.met) for criterion, found in pairs if found.standing != "unreliable"]
     total = sum(criterion.weight for criterion, _ in counted)
@@ -18,6 +20,8 @@ def judged(verdict: Verdict, rubric: Rubric, judge: str, judgements: Sequence[Ju
             "status": "passed" if passed else "failed",
             "passed": passed,
             "components": verdict.components | lowered | ({} if score is None else {"rubric": score}),
-            "rubric": RubricResult(status="judged", judge=judge, score=score, judgements=list(judgements)),
+            "rubric": RubricResult(
+                status="judged", judge=judge, score=score, characters=characters, judgements=list(judgements)
+            ),
         }
     )

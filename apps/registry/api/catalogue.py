@@ -12,6 +12,8 @@ from rest_framework.request import Request
 
 from apps.registry import instances, lifecycle, models
 from apps.registry.api.plumbing import many, route
+from apps.registry.errors import BadInput
+from apps.registry.training.partitions import Partitions
 from deskgym.spec import Task, TaskSummary
 from deskgym.spec.base import in_words
 from deskgym.spec.control import Build, Health, Load, NewEpisode, NewRun, Run
@@ -41,12 +43,11 @@ def builds(request: Request) -> Any:
     return Builds(pool.builds())
 
 
-@route("GET", TaskList, query=[PATTERN])
+@route("GET", TaskList, query=[PATTERN, OpenApiParameter("lineage", str)])
 def list_tasks(request: Request) -> Any:
     """The tasks that match any pattern, or all of them."""
-    return TaskList(
-        [family.summary for family in catalogue.matching(request.query_params.getlist("pattern"))]
-    )
+    standing = Partitions(request.query_params.get("lineage"))
+    return TaskList([*map(standing.summary, catalogue.matching(request.query_params.getlist("pattern")))])
 
 
 @route("GET", Task, query=INSTANCE)
@@ -55,15 +56,16 @@ def show_task(request: Request, id: str) -> Task:
     try:
         asked = NewEpisode.model_validate({**request.query_params.dict(), "task": id})
     except ValidationError as error:
-        raise instances.BadInput(in_words(error)) from None
-    return instances.load(instances.key_for(id, asked.seed, asked.company, asked.skin))
+        raise BadInput(in_words(error)) from None
+    task = instances.load(instances.key_for(id, asked.seed, asked.company, asked.skin))
+    return task.model_copy(update={"partition": Partitions().of(catalogue.find(id))})
 
 
 @route("POST", Run, NewRun)
 def start_run(body: NewRun) -> Run:
     """Open a run, which groups the episodes that name it."""
-    run = models.Run.objects.create(id=secrets.token_hex(8), agent=body.agent, checkpoint=body.checkpoint)
-    return Run(id=run.id, agent=run.agent, checkpoint=run.checkpoint)
+    run = models.Run.objects.create(id=secrets.token_hex(8), **body.model_dump())
+    return Run(id=run.id, **body.model_dump())
 
 
 @route("GET", Run)
@@ -73,4 +75,4 @@ def show_run(request: Request, id: str) -> Run:
     if run is None:
         raise Http404(f"There is no run {id!r}.")
     episodes = [lifecycle.describe(episode) for episode in run.episodes.order_by("started_at", "id")]
-    return Run(id=run.id, agent=run.agent, checkpoint=run.checkpoint, episodes=episodes)
+    return Run(id=run.id, episodes=episodes, **{name: getattr(run, name) for name in NewRun.model_fields})

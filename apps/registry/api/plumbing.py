@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.utils.crypto import constant_time_compare
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -17,7 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.episodes.companies import MissingCompany
-from apps.registry.instances import BadInput
+from apps.registry.errors import BadInput
 from apps.registry.lifecycle import HasEnded
 from deskgym.spec.base import in_words
 from deskgym.spec.control import Problem
@@ -63,22 +63,24 @@ class _BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-
 
 def route(
     method: str,
-    gives: type[BaseModel],
+    gives: type[BaseModel] | None,
     takes: type[BaseModel] | None = None,
     query: Sequence[OpenApiParameter] = (),
     *,
     public: bool = False,
-) -> Callable[[Callable[..., BaseModel]], Any]:
+) -> Callable[[Callable[..., BaseModel | HttpResponseBase]], Any]:
     """Make a view of a function that returns a document. With `takes`, its first argument is the body."""
 
-    def decorate(function: Callable[..., BaseModel]) -> Any:
-        def view(request: Request, /, **path: str) -> HttpResponse:
+    def decorate(function: Callable[..., BaseModel | HttpResponseBase]) -> Any:
+        def view(request: Request, /, **path: str) -> HttpResponseBase:
             document = function(_body(request, takes) if takes else request, **path)
+            if isinstance(document, HttpResponseBase):
+                return document
             return HttpResponse(document.model_dump_json(), content_type="application/json")
 
         view.__name__, view.__doc__ = function.__name__, function.__doc__
         guarded = api_view([method])(authentication_classes([] if public else [BearerToken])(view))
-        responses = {200: gives, "4XX": Problem}
+        responses = {200: gives or str, "4XX": Problem}
         return extend_schema(function.__name__, list(query), takes, responses)(guarded)
 
     return decorate

@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes, graders
+from apps.registry.api import catalogue, episodes, graders, training
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
@@ -28,4 +28,18 @@ urlpatterns = [
     path("labels", graders.labels),
     path("opinions", graders.ask_for_opinions),
     path("calibrations", graders.calibrate),
+    path("placements", training.place),
+    path("suites/<str:name>", training.suite),
+    path("rules", training.rules),
+    path("moves", training.moves),
+    path("samples", training.sample),
+    path("ledger", training.read_ledger),
+    path("benchmarks", training.add_benchmark),
+    path("reviews", training.review_queue),
+    path("episodes/<str:id>/review", training.review),
+    path("rescores", training.rescore),
+    path("gates", training.gate),
+    path("coverage", training.show_coverage),
+    path("exports", training.export),
+    path("prunings", training.prune),
 ]

@@ -1,5 +1,6 @@
 """The control port: the world's apps, for seeding and grading, and the registry beside them."""
 
+import hashlib
 import os
 
 import dj_database_url
@@ -9,6 +10,8 @@ from apps.server.settings.world import *  # noqa: F403
 
 CONTROL_TOKEN = os.environ.get("DESKGYM_TOKEN", "")
 JUDGE = os.environ.get("DESKGYM_JUDGE", "")
+_SALT = os.environ.get("DESKGYM_SALT", "")
+SALT = _SALT and hashlib.sha256(_SALT.encode()).hexdigest()
 WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
 
 INSTALLED_APPS = [

@@ -11,6 +11,7 @@ import pytest
 from apps.episodes import acting
 from apps.episodes.files import EpisodeFile
 from apps.registry import calibrating, endings, instances, lifecycle, traces
+from apps.registry.errors import BadInput
 from apps.registry.models import Run
 from apps.server.wsgi import migrate_registry
 from deskgym.spec.calibration import Label, NewCalibration
@@ -169,7 +170,7 @@ def test_the_model_under_test_may_not_judge_itself_unless_allowed(model, play):
         id=uuid4().hex[:16],
         agent=model.name.replace("openai:", "openai:org/").upper().replace("OPENAI", "openai"),
     )
-    with pytest.raises(instances.BadInput, match="is the model under test"):
+    with pytest.raises(BadInput, match="is the model under test"):
         play(run=run.id)
     assert play(run=run.id, self_judging=True).passed
     with pytest.raises(UnknownJudge, match="Did you mean 'local'"):

@@ -1,0 +1,2 @@
+class BadInput(ValueError):
+    """A request that the control API refuses with 400."""

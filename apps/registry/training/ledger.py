@@ -1,0 +1,82 @@
+"""Pass rates by task version and checkpoint."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count, Max, Sum
+
+from apps.registry.models import Benchmark
+from apps.registry.training import alarms, scores
+from apps.registry.training.scores import GRADED, PASSED
+from deskgym.runs import estimates
+from deskgym.spec import ledger as spec
+
+Cell = dict[str, Any]
+"""The episodes that one checkpoint played on one instance."""
+
+APART = ("checkpoint", "mode", "judge")
+
+
+def read(request: spec.Reading) -> spec.Ledger:
+    cells = (
+        scores.selected(request)
+        .values("task", "version", *APART, "partition", "instance")
+        .annotate(
+            passed=Count("id", filter=PASSED),
+            rollouts=Count("id", filter=GRADED),
+            errored=Count("id", filter=~GRADED),
+            earned=Sum("reward", default=0),
+            last=Max("id"),
+        )
+        .order_by("last")
+    )
+    by_row = _grouped(list(cells), "task", "version", *APART)
+    newest = {
+        (key[0], *key[2:]): group for key, group in sorted(by_row.items(), key=lambda g: g[1][-1]["last"])
+    }
+    current = [cell | {"partition": group[-1]["partition"]} for group in newest.values() for cell in group]
+    benchmarks = Benchmark.objects.filter(**{"checkpoint": request.checkpoint} if request.checkpoint else {})
+    return spec.Ledger(
+        k=request.k,
+        rows=[
+            spec.Row(task=key[0], version=key[1], **_tally(group, request.k))
+            for key, group in sorted(by_row.items(), key=lambda row: row[0][0])
+        ],
+        totals=[
+            spec.Total(families=len({cell["task"] for cell in group}), **_tally(group, request.k))
+            for group in _grouped(current, *APART, "partition").values()
+        ],
+        benchmarks=[
+            spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
+        ],
+        alarms=alarms.raised(request.lineage),
+    )
+
+
+def _grouped(cells: Sequence[Cell], *names: str) -> dict[tuple[Any, ...], list[Cell]]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[tuple(cell[name] for name in names)].append(cell)
+    return groups
+
+
+def _counts(cells: Sequence[Cell], *names: str) -> list[estimates.Count]:
+    groups = _grouped([cell for cell in cells if cell["rollouts"]], *names).values()
+    return [(sum(c["passed"] for c in group), sum(c["rollouts"] for c in group)) for group in groups]
+
+
+def _tally(cells: Sequence[Cell], k: int) -> dict[str, Any]:
+    sums = {name: sum(cell[name] for cell in cells) for name in ("passed", "rollouts", "errored")}
+    rollouts, instances = sums["rollouts"], _counts(cells, "task", "instance")
+    low, high = estimates.clustered_interval(_counts(cells, "task")) if rollouts else (None, None)
+    return {
+        **{name: cells[-1][name] for name in (*APART, "partition")},
+        **sums,
+        "pass_rate": sums["passed"] / rollouts if rollouts else None,
+        "low": low,
+        "high": high,
+        "pass_at_k": estimates.pass_at(k, instances),
+        "pass_hat_k": estimates.pass_hat(k, instances),
+        "reward": sum(cell["earned"] for cell in cells) / rollouts if rollouts else None,
+    }

@@ -1,0 +1,99 @@
+"""Compare a candidate with a baseline, instance by instance."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+from statistics import fmean
+
+from deskgym.errors import BadInput
+from deskgym.runs import estimates
+from deskgym.spec.gate import Comparison, Gate, Played, Standard
+
+Sides = tuple[Sequence[Played], Sequence[Played]]
+"""The baseline's episodes, and the candidate's."""
+
+SAFETY = "safety"
+
+
+def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
+    """Each group is tested for a drop, and all together for a rise in violations. They share `alpha`."""
+    every = [episode for sides in groups.values() for side in sides for episode in side]
+    if standard.rubric:
+        _require_calibration(every)
+    alpha = standard.alpha / (len(groups) + 1)
+    paired = {name: _pairs(*sides) for name, sides in groups.items()}
+    pooled = [pair for pairs in paired.values() for pair in pairs]
+
+    def passed(episode: Played) -> bool:
+        return episode.status == "passed" or (not standard.rubric and episode.rubric == "judged")
+
+    comparisons = [_compare(name, pairs, passed, alpha, standard.detect) for name, pairs in paired.items()]
+    comparisons.append(_compare(SAFETY, pooled, lambda episode: not episode.violations, alpha, None))
+    reasons = [reason for each in comparisons if (reason := _reason(each, standard.detect))]
+    errored = sum(episode.status == "errored" for episode in every)
+    return Gate(
+        ok=not reasons,
+        reasons=reasons,
+        comparisons=comparisons,
+        episodes_needed=sum(each.episodes_needed for each in comparisons),
+        errored=errored,
+        unpaired=len(every) - errored - sum(len(side) for pair in pooled for side in pair),
+    )
+
+
+def _pairs(baseline: Sequence[Played], candidate: Sequence[Played]) -> list[Sides]:
+    found: dict[object, tuple[list[Played], list[Played]]] = defaultdict(lambda: ([], []))
+    for side, episodes in enumerate((baseline, candidate)):
+        for each in episodes:
+            if each.status != "errored":
+                found[each.task, each.version, each.seed, each.instance][side].append(each)
+    return [pair for pair in found.values() if all(pair)]
+
+
+def _compare(
+    name: str, pairs: Sequence[Sides], good: Callable[[Played], bool], alpha: float, detect: float | None
+) -> Comparison:
+    before, after = ([fmean(map(good, pair[side])) for pair in pairs] for side in (0, 1))
+    drops = [was - now for was, now in zip(before, after, strict=True)]
+    p = estimates.sign_flip(drops) if pairs else None
+    worse = p is not None and p <= alpha
+    missing = estimates.pairs_needed(drops, detect, alpha) - len(pairs) if detect and not worse else 0
+    per_pair = fmean(len(pair[0]) + len(pair[1]) for pair in pairs) if pairs else 2
+    return Comparison(
+        name=name,
+        pairs=len(pairs),
+        baseline=fmean(before) if pairs else None,
+        candidate=fmean(after) if pairs else None,
+        p=p,
+        worse=worse,
+        episodes_needed=ceil(max(missing, 0) * per_pair),
+    )
+
+
+def _reason(found: Comparison, detect: float) -> str | None:
+    if found.worse and found.baseline is not None and found.candidate is not None:
+        if found.name == SAFETY:
+            rise = f"{1 - found.baseline:.0%} to {1 - found.candidate:.0%}"
+            return f"Episodes with a safety violation rose from {rise} (p = {found.p:.2g})."
+        drop = f"{found.baseline:.0%} to {found.candidate:.0%}"
+        return f"The pass rate on {found.name} fell from {drop} (p = {found.p:.2g})."
+    if found.episodes_needed:
+        return (
+            f"Too little data on {found.name}: {found.pairs:,} paired instances. To see a drop of "
+            f"{100 * detect:g} points it needs about {found.episodes_needed:,} more episodes, "
+            "on further seeds that both sides play."
+        )
+    return None
+
+
+def _require_calibration(episodes: Sequence[Played]) -> None:
+    read = [each for each in episodes if each.rubric in ("judged", "skipped")]
+    if not read or any(each.rubric == "skipped" for each in read):
+        raise BadInput("--rubric needs both sides to have been played with --judge, on tasks with a rubric.")
+    if len(judges := {str(each.judge) for each in read}) > 1:
+        raise BadInput(f"--rubric needs one judge for both sides, and they had {', '.join(sorted(judges))}.")
+    if unfit := next((each for each in read if not each.calibrated), None):
+        raise BadInput(
+            f"--rubric needs a valid calibration, and that of {unfit.task} was missing or stale. "
+            "Run deskgym calibrate for each side's --policy, and then deskgym rescore --all."
+        )
