@@ -15,7 +15,7 @@ from seeds.factories.activities import CallFactory, NoteFactory, TodoFactory
 
 def log_work(plan: Plan) -> None:
     """Work with people and accounts. A deal's own comes with its story."""
-    rows, contacts = Rows(), list(Contact.objects.prefetch_related("owner", "account__owner"))
+    rows, contacts = Rows(), list(Contact.objects.select_related("owner", "account__owner"))
     for contact in dice().sample(contacts, 180 * plan.size):
         if chance(0.4):
             rows.add(NoteFactory.build(account=contact.account))

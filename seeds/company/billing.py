@@ -29,7 +29,7 @@ from seeds.factories.quotes import soon_after
 def bill_customers(plan: Plan) -> None:
     terms, rows = first_values(plan, "credit-and-collections")["terms"], Rows()
     won = Quote.objects.filter(status=Quote.Status.ACCEPTED)
-    for quote in won.select_related("deal__account", "contact").prefetch_related("deal__account__owner"):
+    for quote in won.select_related("deal__account__owner", "contact"):
         deal = quote.deal
         ended = deal.account.type == Account.Type.FORMER_CUSTOMER
         contract = _contract(
@@ -68,7 +68,7 @@ def bill_customers(plan: Plan) -> None:
         )
         _invoice(rows, contract, value, 1, terms, start)
     others = older.filter(type=Account.Type.CUSTOMER).exclude(pk__in=[deal.account_id for deal in renewals])
-    for account in others.prefetch_related("owner"):
+    for account in others.select_related("owner"):
         years = weighted({1: 7, 2: 2, 3: 1})
         this_year = days_ago(215, 362)
         if account.began:

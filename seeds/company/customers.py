@@ -25,7 +25,7 @@ def open_accounts(plan: Plan) -> None:
 
 
 def meet_contacts(plan: Plan) -> None:
-    accounts, rows = list(Account.objects.prefetch_related("owner")), Rows()
+    accounts, rows = list(Account.objects.select_related("owner")), Rows()
     first: dict[int, Contact] = {}
     for account in accounts + dice().choices(accounts, k=950 * plan.size - len(accounts)):
         senior = first.get(account.pk)

@@ -55,7 +55,7 @@ class _Market:
 
     def __init__(self, room: Mailroom) -> None:
         self._rows, self._now = room.rows, room.now
-        self._accounts = list(Account.objects.prefetch_related("owner__manager"))
+        self._accounts = list(Account.objects.select_related("owner__manager"))
         self._people: dict[int | None, list[Contact]] = defaultdict(list)
         for contact in Contact.objects.all():
             self._people[contact.account_id].append(contact)

@@ -59,7 +59,7 @@ def gather_leads(plan: Plan) -> None:
     for role in converted:
         _converted(room, role)
     contacts = dice().sample(
-        list(Contact.objects.filter(leads=None).prefetch_related("account")), 13 * plan.size
+        list(Contact.objects.filter(leads=None).select_related("account")), 13 * plan.size
     )
     for contact in contacts:
         # Someone at a company that we know already; now and then the very person.

@@ -16,7 +16,7 @@ from seeds.stock import stock
 def make_mess(plan: Plan) -> None:
     room, texts = Mailroom(plan), stock("company/mess")
     long_ago = room.now - timedelta(days=120)
-    accounts = list(Account.objects.filter(created_at__lt=long_ago).prefetch_related("owner"))
+    accounts = list(Account.objects.filter(created_at__lt=long_ago).select_related("owner"))
 
     for contact in dice().sample(list(Contact.objects.all()), 6 * plan.size):
         elsewhere = pick([each for each in accounts if each.pk != contact.account_id])
