@@ -24,6 +24,7 @@ class Episode:
         self.prompt, self.url, self.files = episode.prompt, episode.url, episode.files
         self.step_limit, self.mode = episode.step_limit, episode.mode
         self.tools, self.token = episode.tools, episode.token
+        self.company, self.skin = episode.company, episode.skin
         self.instance, self.versions = episode.instance, episode.versions
 
     @property

@@ -169,13 +169,14 @@ def describe(episode: Episode) -> EpisodeInfo:
             steps = recording.steps_taken()
     return EpisodeInfo.model_validate(
         {
-            **{name: getattr(task, name) for name in ("version", "seed", "prompt", "files")},
+            **{name: getattr(task, name) for name in ("version", "seed", "skin", "prompt", "files")},
             **{
                 name: getattr(episode, name)
                 for name in ("id", "checkpoint", "status", "zone", "step_limit", "earned")
             },
             **{name: episode.options[name] for name in ("mode", "viewport", "lease")},
             "task": task.id,
+            "company": task.company.name,
             "instance": task.scene,
             "versions": Versions(
                 task=task.version,

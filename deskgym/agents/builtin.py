@@ -37,7 +37,7 @@ class Reference(Agent):
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
-        task = await attempt.gym.task(episode.task, episode.seed)
+        task = await attempt.gym.task(episode.task, episode.seed, skin=episode.skin, company=episode.company)
         replay = Replay()
         for number, action in enumerate(self.actions(task, episode.mode), 1):
             if isinstance(action, Finish):

@@ -61,6 +61,7 @@ class Episode:
         self.prompt, self.files, self.step_limit = info.prompt, info.files, info.step_limit
         self.url = f"{info.url}?{urlencode({'next': path})}" if path else info.url
         self.mode, self.token, self.steps = info.mode, info.token, info.steps
+        self.company, self.skin = info.company, info.skin
         self.instance, self.versions, self._earned = info.instance, info.versions, info.earned
         self.tools: list[Tool] = []
         self.verdict: Verdict | None = None

@@ -55,9 +55,13 @@ class Gym(Training):
         """
         return await self._api.get("tasks", list[TaskSummary], pattern=list(patterns), lineage=lineage)
 
-    async def task(self, task: str, seed: int = 0, *, skin: str | None = None) -> Task:
+    async def task(
+        self, task: str, seed: int = 0, *, skin: str | None = None, company: str | None = None
+    ) -> Task:
         """One seed's whole task, with its checks and solutions. Never show it to an agent."""
-        query = {"seed": seed} | ({"skin": skin} if skin else {})
+        query = {"seed": seed} | {
+            name: given for name, given in (("skin", skin), ("company", company)) if given
+        }
         return await self._api.get(route("tasks", task), Task, builds=True, **query)
 
     async def run(

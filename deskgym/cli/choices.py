@@ -25,6 +25,7 @@ class Partition(StrEnum):
     held_out = "held-out"
 
 
+Company = Annotated[str | None, Option(help="In place of the seed's, such as halcyon or halcyon-x10.")]
 Lineage = Annotated[str, Option(help="The name of a line of training, which has a curriculum of its own.")]
 OnlyLineage = Annotated[str | None, Option(help="Only this lineage's.")]
 OnlyCheckpoint = Annotated[str | None, Option(help="Only this checkpoint's.")]

@@ -24,6 +24,7 @@ def start(
     task_id: Annotated[str, typer.Argument(metavar="ID")],
     seed: output.Seed = 0,
     mode: choices.ByMode = choices.Mode.browser,
+    company: choices.Company = None,
     judge: choices.Judge = None,
     voice: choices.Voice = None,
     as_json: output.AsJson = False,
@@ -34,7 +35,14 @@ def start(
     from deskgym.spec.control import EpisodeInfo, NewEpisode
 
     request = checked(
-        NewEpisode, task=task_id, seed=seed, mode=mode.value, judge=judge, voice=voice, purpose="human"
+        NewEpisode,
+        task=task_id,
+        seed=seed,
+        mode=mode.value,
+        company=company,
+        judge=judge,
+        voice=voice,
+        purpose="human",
     )
 
     async def begin() -> EpisodeInfo:

@@ -41,6 +41,7 @@ def run(
     rollouts: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
     concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
     mode: choices.ByMode = choices.Mode.browser,
+    company: choices.Company = None,
     observe: Annotated[Observe | None, Option(help="What the agent is shown of each page.")] = None,
     reward: Annotated[
         str, Option(help="sparse, dense, or weights such as outcome=3,efficiency=1.")
@@ -90,6 +91,7 @@ def run(
         keep_traces=bool(report),
         mode=mode.value,
         voice=voice,
+        company=company,
         grading=grading,
     )
 

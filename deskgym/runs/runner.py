@@ -47,6 +47,7 @@ class Settings:
     keep_traces: bool = False
     mode: Mode = "browser"
     voice: str | None = None
+    company: str | None = None
     grading: Grading = field(default_factory=Grading)
 
 
@@ -90,6 +91,7 @@ class Runner:
                 observe=self._settings.sight,
                 mode=self._settings.mode,
                 voice=self._settings.voice,
+                company=self._settings.company,
                 reward=self._settings.grading.reward,
                 judge=self._settings.grading.judge,
                 policy=self._settings.grading.policy,

@@ -114,6 +114,8 @@ class EpisodeInfo(Document):
     version: str
     versions: Versions
     seed: int
+    company: str
+    skin: str
     instance: str = Field(description="The same for episodes with the same prompt, company and setup.")
     run: str | None
     checkpoint: str

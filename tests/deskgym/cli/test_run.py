@@ -8,7 +8,8 @@ import pytest
 from deskgym import BadInput
 from deskgym.cli import choices
 
-KEYS = ["id", "task", "version", "seed", "status", "reward", "steps", "journal_digest", "rubric"]
+KEYS = {"id", "task", "version", "seed", "status", "reward", "steps", "journal_digest"}
+FOR_THE_GATE = {"instance", "rubric", "judge", "calibrated", "violations"}
 
 
 def test_a_run_prints_one_document_and_writes_its_files(cli, task, tmp_path):
@@ -20,10 +21,17 @@ def test_a_run_prints_one_document_and_writes_its_files(cli, task, tmp_path):
     run = json.loads(done.stdout)
     assert [run[count] for count in ("attempted", "passed", "failed", "errored")] == [2, 2, 0, 0]
     one, other = run["episodes"]
-    assert list(one) == KEYS
+    assert set(one) == KEYS | FOR_THE_GATE
     assert one["journal_digest"] == other["journal_digest"]
     assert len(parse(tmp_path / "out/junit.xml").findall(".//testcase")) == 2
     assert "data:image/jpeg" in (tmp_path / "report.html").read_text()
+
+
+def test_the_reference_follows_a_run_into_another_company_and_a_size_has_a_limit(cli, task):
+    run = ("run", task.id, "--agent", "reference", "--mode", "tools", "--json", "--company")
+    assert json.loads(cli(*run, "tessera").stdout)["passed"] == 1
+    refused = cli(*run, "tessera-x11")
+    assert (refused.returncode, "10" in refused.stderr) == (2, True)
 
 
 def test_a_shard_plays_its_part_and_a_missed_threshold_exits_with_1(cli, task, tmp_path):
