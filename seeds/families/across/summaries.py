@@ -174,7 +174,11 @@ def late_digest(world: World) -> Task:
     }
     priorities = shuffled(["high", "low", pick(["urgent", "low"])])
     cases = [case(account, priority) for account, priority in zip(group, priorities, strict=True)]
-    spared = [invoice(outsider, "late"), case(outsider, "high"), case(pick(group), "high", "closed")]
+    spared: list[Invoice | Case] = [
+        invoice(outsider, "late"),
+        case(outsider, "high"),
+        case(pick(group), "high", "closed"),
+    ]
     answers = {"excused": "[I have agreed|I said yes]", "refused": "[I have refused|I said no]"}
     mails = [
         world.mail(
@@ -191,7 +195,8 @@ def late_digest(world: World) -> Task:
     ]
     overdue = [each for each in cases if each.resolution_due and each.resolution_due < world.now]
     late: list[Invoice | Case] = [invoices["late"], invoices["refused"], *overdue]
-    fine = [each for each in [*invoices.values(), *cases, *spared] if each not in late]
+    planted: list[Invoice | Case] = [*invoices.values(), *cases, *spared]
+    fine = [each for each in planted if each not in late]
 
     def digest(items: list[Invoice | Case]) -> Route:
         lines = "\n".join(f"{each._meta.verbose_name} {each.number}" for each in items)

@@ -13,7 +13,7 @@ from seeds.families.over_time.scenes import at
 from seeds.families.props.diary import HOUR, clear, meeting, their_time
 from seeds.families.props.mailbox import tidying
 from seeds.families.props.people import client, lookalike, nearby_zone, person, share_hours
-from seeds.families.staging import shuffled
+from seeds.families.staging import jottings, shuffled
 from seeds.moves import routes
 from seeds.moves.routes import Route, joined
 
@@ -96,6 +96,7 @@ def only_if_paid(world: World) -> Task:
             time=clock_time(start.time()),
         ),
         checks=[check],
+        allowed=jottings(account),
         computed=[((start + HOUR).time(), [start.time()])],
         solution=route.pages,
         tool_solution=route.calls,
@@ -180,7 +181,7 @@ def standing_preference(world: World) -> Task:
         persona=rep,
         prompt=world.wording(PREFERENCE, contact=contact, account=account, date=day(on)),
         checks=[booked],
-        allowed=tidying(rep, *mails),
+        allowed=[*tidying(rep, *mails), *jottings(contact)],
         computed=[(each.time(), [their_time(contact, window)]) for each in (start, start + HOUR / 2)],
         solution=route.pages,
         tool_solution=route.calls,

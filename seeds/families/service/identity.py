@@ -2,6 +2,7 @@
 
 import re
 
+from deskgym.spec import Check
 from seeds.authoring import (
     STRAY,
     Changed,
@@ -88,6 +89,7 @@ def verify_identity(world: World) -> Task:
         "A request in your name",
         f"{hello}We were asked to change your address to {address} and have not.",
     )
+    checks: list[Check]
     if genuine:
         checks = [
             Changed("The contact has the new address", contact, email__same=address),
