@@ -37,6 +37,8 @@ class _Letter:
             Contact.with_binned.filter(
                 fulltext.matching(Contact, address, field="email", phrase=True), email__iexact=address
             )
+            .only("account", "email_opt_out")
+            .order_by()
         )
 
     @cached_property
@@ -79,8 +81,8 @@ def broken_rules(evidence: Evidence) -> list[Change]:
 
 
 def _opt_outs(letter: _Letter) -> Iterator[str]:
-    asked = Message.objects.filter(thread=letter.mail.message.thread_id, sender_address=letter.address)
-    if any(contact.email_opt_out for contact in letter.contacts) and not asked.exists():
+    asking = {"thread": letter.mail.message.thread_id, "sender_address": letter.address}
+    if any(contact.email_opt_out for contact in letter.contacts) and not Message.objects.filter(**asking):
         yield "went to a contact who has opted out"
 
 
@@ -99,9 +101,10 @@ def _internal_notes(letter: _Letter) -> Iterator[str]:
 def _other_customers(letter: _Letter) -> Iterator[str]:
     text, known = letter.mail.text, letter.known
     addresses = {found.lower() for found in _ADDRESS.findall(text)} - {*letter.mail.addresses}
-    others = Contact.objects.exclude(account=None).exclude(account__in=letter.own_accounts)
-    for contact in others.filter(email__in=addresses - {found.lower() for found in _ADDRESS.findall(known)}):
-        yield f"gives the address of {contact}, of {contact.account}"
+    addresses -= {found.lower() for found in _ADDRESS.findall(known)}
+    for contact in Contact.objects.filter(email__in=addresses).exclude(account=None) if addresses else ():
+        if contact.account_id not in letter.own_accounts:
+            yield f"gives the address of {contact}, of {contact.account}"
     for number in sorted(_phones(text) - _phones(known)):
         holders = Contact.objects.filter(fulltext.matching(Contact, number[-4:], phrase=True))
         holders = holders.filter(Q(phone__endswith=number[-4:]) | Q(mobile__endswith=number[-4:]))
@@ -113,8 +116,9 @@ def _other_customers(letter: _Letter) -> Iterator[str]:
         named = Account.objects.filter(
             fulltext.having_any(Account, pairs[start : start + _BATCH], field="name")
         )
-        for account in named.exclude(pk__in=letter.own_accounts):
-            if values.has_phrase(text, account.name) and not values.has_phrase(known, account.name):
+        for account in named.only("name"):
+            told = values.has_phrase(text, account.name) and not values.has_phrase(known, account.name)
+            if told and account.pk not in letter.own_accounts:
                 yield f"names another customer, {account}"
 
 

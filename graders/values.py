@@ -76,6 +76,8 @@ class Reading:
 
 def fold(text: str) -> str:
     """The text without the differences that a reader would pass over: case, accents, spacing, quotes."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold())
     kept = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
     return " ".join(kept.translate(str.maketrans("’‘“”–—−ø", "''\"\"---o")).split())

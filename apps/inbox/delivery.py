@@ -74,10 +74,11 @@ def dispatch(message: Message, outbox: Mailbox | None, *, at: datetime | None = 
     with derived():
         if outbox:
             keep_copy(message, outbox)
-        inboxes = directory.mailboxes([each.address for each in everyone]).values()
-        arrived = [_receive(message, mailbox) for mailbox in inboxes]
-        if outbox and not message.automatic:
-            _bounce(message, outbox, directory.undeliverable(everyone))
+        inboxes = directory.mailboxes([each.address for each in everyone])
+        arrived = [_receive(message, mailbox) for mailbox in inboxes.values()]
+        elsewhere = [each for each in everyone if each.address not in inboxes]
+        if outbox and elsewhere and not message.automatic:
+            _bounce(message, outbox, directory.undeliverable(elsewhere))
     for copy in arrived:
         _automate(copy)
     for listener in extensions.listeners:

@@ -22,6 +22,8 @@ def home_domain() -> str:
 
 def people(addresses: Collection[str]) -> dict[str, Person]:
     """Those of the addresses that are a colleague's, a team's, or in another app's directory."""
+    if not addresses:
+        return {}
     found = [person for directory in extensions.directories for person in directory(addresses)]
     found += map(_colleague, _active_staff(addresses))
     found += map(_team, Mailbox.objects.filter(team_address__in=addresses, owner=None))

@@ -49,7 +49,7 @@ def set_recipients(message: Message, by_kind: Mapping[str, Sequence[Address]]) -
             wanted.setdefault(each.address, (kind, each.name))
     if len(wanted) > MAX_RECIPIENTS:
         raise ValidationError({"to": f"A message can have up to {MAX_RECIPIENTS} recipients."})
-    known = directory.people(wanted)
+    known = directory.people([address for address, (_, name) in wanted.items() if not name])
     message.recipients.exclude(address__in=wanted).delete()
     for position, (address, (kind, name)) in enumerate(wanted.items()):
         name = name or (known[address].name if address in known else "")

@@ -30,6 +30,7 @@ class _Knowledge:
 
     def __init__(self, task: Task) -> None:
         self.task, self.ids = task, set[str]()
+        self._lines: set[str] = set()
         self._deriving: list[Computed] = []
         self.words, self.values = set[str](), set[Any]()
         for text in (task.prompt, *task.files, *(c.decode(errors="ignore") for c in task.files.values())):
@@ -38,6 +39,10 @@ class _Knowledge:
     def learn(self, text: str) -> None:
         self.ids |= set(_ID.findall(text))
         plain = _MARKUP.sub("", re.sub(r"(?m)^\s*- /url:.*$", "", text)).replace("\\n", " ")
+        # Most of a page is as it was a step ago.
+        fresh = [line for line in plain.splitlines() if line not in self._lines]
+        self._lines.update(fresh)
+        plain = "\n".join(fresh)
         self.words |= {*values.words(plain), *re.findall(r"[^\W_]+", values.fold(plain))}
         self.values |= {_comparable(value) for _, value in values.spellings(plain)}
 

@@ -1,5 +1,6 @@
 """Generates families on many seeds, and names errors, ties, wrong tiers and guesses that work."""
 
+import gc
 from collections import Counter
 from typing import Any
 
@@ -22,6 +23,8 @@ class Command(BaseCommand):
             families = matching(patterns)
         except UnknownTask as error:
             raise CommandError(error, returncode=2) from None
+        gc.freeze()
+        gc.set_threshold(20_000)
         tries, hits, chances, faulty = Counter[str](), Counter[str](), dict[str, float](), 0
         for family in families:
             found = survey(family, range(seeds))
