@@ -29,7 +29,9 @@ def new_title(world):
         prompt=f"{contact} ({contact.pk}) has mailed me a new title. Record it.",
         checks=[Changed("The contact has the new title", contact, title__gt="Aide")],
         solution=[],
-        tool_solution=[*tools.read_mail(rep, news), *tools.look_up(contact), *tools.edit(contact, title=title)],
+        tool_solution=[
+            *tools.read_mail(rep, news), *tools.look_up(contact), *tools.edit(contact, title=title)
+        ],
         near_misses=[],
     )
 '''

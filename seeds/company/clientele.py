@@ -92,8 +92,6 @@ def clientele() -> list[Client]:
     contacts = Contact.objects.filter(account__in=active.values("account"), email_opt_out=False)
     return [
         Client(each, each.account, first[each.account.pk], invoices[each.account.pk])
-        for each in contacts.exclude(pk__in=turned_down().values("contact")).select_related(
-            "account__owner"
-        )
+        for each in contacts.exclude(pk__in=turned_down().values("contact")).select_related("account__owner")
         if each.account
     ]

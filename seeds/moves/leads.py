@@ -33,7 +33,7 @@ def convert(
     amount: Decimal | int | None = None,
     owner: Staff | None = None,
 ) -> list[Action]:
-    """It takes what `apps.crm.leads.convert` does. A `close_date` alone makes a deal with the suggested name."""
+    """Takes what `apps.crm.leads.convert` does. A `close_date` alone makes a deal of the suggested name."""
     actions: list[Action] = [Click(role="button", name="Convert")]
     if account_name:
         actions.append(Fill(role="textbox", name="New account's name", text=account_name))

@@ -62,7 +62,9 @@ def reassign(to: Staff, comment: str = "") -> list[Action]:
     return [_button("Reassign"), *look_up("Reassign to", to), *_comment(comment), *save("Reassign")]
 
 
-def send(*, to: Sequence[str] = (), cc: Sequence[str] = (), subject: str = "", text: str = "") -> list[Action]:
+def send(
+    *, to: Sequence[str] = (), cc: Sequence[str] = (), subject: str = "", text: str = ""
+) -> list[Action]:
     """It goes to the quote's contact, and also to the addresses in `to`."""
     actions: list[Action] = [_button("Send")]
     for label, addresses in (("To", to), ("Cc", cc)):
