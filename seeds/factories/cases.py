@@ -91,6 +91,7 @@ def customer_writes(case: Case, says: str, **given: Any) -> Message:
     mail = {
         "sender": case.contact,
         "to": mailbox.identity,
+        "greeted": "Support",
         "subject": subject,
         "at": at.replace(microsecond=0),
     }

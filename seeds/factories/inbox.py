@@ -15,7 +15,7 @@ from apps.inbox.models import Label, Mailbox, Message
 from apps.inbox.parts import File, listed
 from apps.workplace import clock
 from apps.workplace.models import Staff
-from seeds.dice import dice, digits, office_moment, pick
+from seeds.dice import chance, dice, digits, office_moment, pick
 from seeds.factories.business import business
 from seeds.factories.memory import organization
 from seeds.stock import stock
@@ -82,12 +82,17 @@ def _signature(mail: Any) -> str:
 
 
 def _first_name(person: Any) -> str:
+    if isinstance(person, Mailbox) and person.team:
+        return person.team.title()
     party = person.identity if isinstance(person, Mailbox) else address_of(person)
     return listed(party)[0].name.partition(" ")[0]
 
 
 def _text(mail: Any) -> str:
-    return framed(mail.says, to=_first_name(mail.to) or "all", me=_first_name(mail.sender)).strip()
+    # Deep in a thread, people often drop the greeting and the closing.
+    if mail.parent and mail.parent.parent_id and chance(0.4):
+        return str(mail.says)
+    return framed(mail.says, to=mail.greeted, me=_first_name(mail.sender)).strip()
 
 
 def _moment(mail: Any) -> datetime:
@@ -106,6 +111,7 @@ class MessageFactory(DjangoModelFactory[Message]):
 
     class Params:
         says = "Could you give me a call when you have a moment?"
+        greeted = factory.LazyAttribute(lambda mail: _first_name(mail.to) or "all")
 
     parent = None
     text = factory.LazyAttribute(_text)

@@ -164,13 +164,15 @@ def file_receipts(world: World) -> Task:
         [f"{world.today - 30 * n * DAY:%B}" for n in (1, 2, 3)],
     )
 
-    def arrives(subject: str, says: str) -> Conversation:
-        mail = world.mail(sender, to=me, subject=subject, says=says, at=world.ago(1, 12))
+    def arrives(subject: str, says: str, months_ago: int = 0) -> Conversation:
+        at = world.ago(30 * months_ago + 1, 30 * months_ago + 12)
+        mail = world.mail(sender, to=me, subject=subject, says=says, at=at)
         return mail.thread.conversations.get(mailbox__owner=me)
 
     subjects = [f"Receipt for {month}" for month in dict.fromkeys(months[: world.dice.randint(2, 3)])]
     receipts = [
-        arrives(subject, "We have received your payment. Keep this for your records.") for subject in subjects
+        arrives(subject, "We have received your payment. Keep this for your records.", age)
+        for age, subject in enumerate(subjects)
     ]
     failed = arrives(
         "No receipt yet: payment failed", "Your card was declined, so this month is still unpaid."

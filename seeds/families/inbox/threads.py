@@ -45,9 +45,9 @@ def go_live_date(world: World) -> Task:
         to=rep,
         subject="Rollout plan",
         says=plan.format(day(elsewhere), other.account),
-        at=world.ago(2, 8),
+        at=world.ago(*pick([(1, 2), (6, 8), (15, 18)])),
     )
-    corrected = world.dice.random() < 0.6
+    corrected = world.dice.random() < 0.5
     news = (
         f"[Please disregard the go-live date that {first.first_name} sent|A change of plan]: {name} will "
         f"go live on {day(later)}. Training is on {day(training)}."
@@ -61,7 +61,7 @@ def go_live_date(world: World) -> Task:
         to=rep,
         subject=pick(["Dates", "Training and go-live", "Update"]),
         says=news,
-        at=world.ago(1, 5),
+        at=world.ago(3, 5),
     )
 
     answer, wrong = (later, planned) if corrected else (planned, later)

@@ -127,9 +127,9 @@ COMING = [
     'Who will be at "{title}" on {date}? Wait until {time} on {cutoff}, as people are still changing '
     "their minds by email, and an email counts over the calendar's yes or no. Answer with the names "
     "alone.",
-    'I need the final list of guests attending "{title}" ({date}), as of {time} on {cutoff}. Start '
-    "from the event's answers, and correct them by each guest's latest mail on the matter. Answer with "
-    "the names alone.",
+    'I need the final list of guests attending "{title}" ({date}), as it will stand at {time} on '
+    "{cutoff}. Start from the event's answers, and correct them by each guest's latest mail on the matter. "
+    "Answer with the names alone.",
 ]
 
 

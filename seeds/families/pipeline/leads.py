@@ -140,7 +140,8 @@ def convert_lead(world: World) -> Task:
     account = contact = None
     if known != "nothing":
         account = AccountFactory.create(owner=rep, name=labels[1], website=lead.website)
-        ContactFactory.create(account=account, **names(1)[0] | {"last_name": f"{lead.last_name}-Hill"})
+        surname = pick(["Abbott-{}", "{}-Hill", "{}-Reyes"]).format(lead.last_name)
+        ContactFactory.create(account=account, **names(1)[0] | {"last_name": surname})
     if known == "both":
         contact = ContactFactory.create(account=account, email=lead.email, **name)
 

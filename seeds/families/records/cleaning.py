@@ -66,7 +66,12 @@ def merge_duplicates(world: World) -> Task:
     rep, admin = world.someone("sales_rep"), world.someone("ops_admin")
     rules = world.policy("record-keeping")
     truths = shuffled([True, True, False, pick([True, False])])
-    pairs = [_pair(world, AccountFactory.build(owner=rep), same=same) for same in truths]
+    # The tier already fits the headcount, so filling that gap calls for no other change.
+    sizes = world.dice.sample(range(rules.silver, rules.gold), len(truths))
+    pairs = [
+        _pair(world, AccountFactory.build(owner=rep, tier="silver", headcount=size), same=same)
+        for size, same in zip(sizes, truths, strict=True)
+    ]
     listed = "\n".join(f"- {min((each.name for each, _ in pair), key=len)}" for pair in pairs)
     says = f"[The monthly check found|Our report shows] two accounts for each of these:\n\n{listed}"
     mail = world.mail(admin, to=rep, subject=pick(["Possible duplicates", "Doubled accounts"]), says=says)

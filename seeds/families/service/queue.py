@@ -112,7 +112,8 @@ SWEEP = [
 ]
 TRY = (
     "[We have changed a setting on our side|We have made a "
-    "correction]. [Could you try again?|Is it any better?]"
+    "correction]. [Could you try again?|Is it any better?] If the fault remains, you can do the same "
+    "thing by hand from the Tools menu."
 )
 GONE = "[That did it|Good news]: [it works as it should now|the fault is gone]."
 ENDINGS = {
