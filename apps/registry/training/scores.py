@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from apps.registry import callers, instances
+from apps.registry import instances
 from apps.registry.models import Episode, Score
 from deskgym.spec import Verdict
 from deskgym.spec.ledger import Selection
@@ -41,7 +41,7 @@ def record(episode: Episode, verdict: Verdict) -> Score:
 def selected(selection: Selection) -> QuerySet[Score]:
     """The valid scores that a request is about."""
     named = {name: value for name in ("checkpoint", "lineage") if (value := getattr(selection, name))}
-    scores = Score.objects.filter(valid=True, **named).exclude(callers.unseen("task"))
+    scores = Score.objects.filter(valid=True, **named)
     if selection.patterns:
         return scores.filter(task__in=[family.id for family in catalogue.matching(selection.patterns)])
     return scores
