@@ -1,5 +1,23 @@
 // The event dialogs open from any page, so this is loaded everywhere.
-import { on } from "../js/dom.js";
+import { each, on } from "../js/dom.js";
+import { formatTime, parseTime } from "../js/timepicker.js";
+
+// An event keeps its length when its start is changed.
+each(".event-editor", (editor) => {
+  const [start, end] = ["start_time", "end_time"].map((name) => editor.querySelector(`[name=${name}]`));
+  const minutes = (input) => parseTime(input.value) ?? NaN;
+  let length;
+  const measure = () => (length = minutes(end) - minutes(start));
+  const follow = () => {
+    const ends = minutes(start) + length;
+    if (length > 0 && ends < 24 * 60) end.value = formatTime(ends);
+  };
+  measure();
+  for (const type of ["input", "change"]) {
+    start.addEventListener(type, follow);
+    end.addEventListener(type, measure);
+  }
+});
 
 // Once Find a time is open, it follows the editor's fields.
 on("change", ".event-editor", (editor) => {

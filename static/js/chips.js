@@ -1,4 +1,4 @@
-import { changed, each, fromTemplate } from "./dom.js";
+import { afterPress, changed, each, fromTemplate } from "./dom.js";
 import { fetchOptions, Listbox } from "./listbox.js";
 
 const ADDRESS = /^[^\s@<>,;]+@[^\s@<>,;]+\.[^\s@<>,;]+$/;
@@ -55,7 +55,7 @@ each(".chips", (chips) => {
   });
 
   JSON.parse(chips.dataset.chosen).forEach(add);
-  input.addEventListener("blur", commit);
+  input.addEventListener("blur", () => afterPress(commit));
   input.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey) return;
     if (event.key === "Backspace" && !input.value) remove([...chips.querySelectorAll(".chip")].at(-1));

@@ -20,6 +20,22 @@ export function each(selector, setUp) {
   document.addEventListener("htmx:load", scan);
 }
 
+let pressed = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => (pressed = type === "pointerdown"), true);
+}
+
+/** Do something that moves the page, but not from under a click that has begun. */
+export function afterPress(work) {
+  if (!pressed) return work();
+  const waiting = new AbortController();
+  const released = () => {
+    waiting.abort();
+    work();
+  };
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, released, { capture: true, signal: waiting.signal });
+}
+
 /** Build an element. Strings become text, never markup. */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
