@@ -43,6 +43,12 @@ def place_of(account: Account | None) -> dict[str, str]:
     return next((place for place in places if account and place["city"] == account.billing_city), places[0])
 
 
+def _phone_of(contact: Any) -> str:
+    """One of their account's city, unless they live in another zone."""
+    places = [place_of(contact.account), *stock("company/places")["places"]]
+    return digits(next((place for place in places if place["zone"] == contact.zone), places[0])["phone"])
+
+
 def street() -> str:
     return f"{dice().randint(2, 980)} {pick(stock('company/places')['streets'])}"
 
@@ -145,8 +151,8 @@ class ContactFactory(RecordFactory):
     department = LazyFunction(lambda: pick(list(customers()["jobs"])))
     title = LazyAttribute(lambda c: pick(customers()["jobs"][c.department]))
     email = LazyAttribute(lambda c: address_of(c.first_name, c.last_name, c.account))
-    phone = LazyAttribute(lambda c: digits(place_of(c.account)["phone"]))
-    mobile = LazyAttribute(lambda c: digits(place_of(c.account)["phone"]) if chance(0.5) else "")
+    phone = LazyAttribute(_phone_of)
+    mobile = LazyAttribute(lambda c: _phone_of(c) if chance(0.5) else "")
     zone = LazyAttribute(lambda c: place_of(c.account)["zone"])
 
 

@@ -134,9 +134,9 @@ DIGEST = [
     "{manager} wants one mail listing, by number, the overdue invoices and the open cases that have "
     "missed their resolution time, across the whole {account} group. An invoice doesn't count if "
     "{billing} has written that it got an extension. Mention only what is late.",
-    "Please send {manager} a digest for {account}, including the accounts under it. Give the numbers of "
-    "open cases whose resolution is overdue, and of overdue invoices, except where my mail from "
-    "{billing} grants extra time. No other numbers.",
+    "Please send {manager} a digest for {account}, including the accounts under it. Name, by its number, "
+    "each open case whose resolution is overdue, and each overdue invoice, except where my mail from "
+    "{billing} grants extra time. Name no others.",
 ]
 
 
@@ -150,7 +150,7 @@ DIGEST = [
 )
 def late_digest(world: World) -> Task:
     """List what is late across a group of accounts, less what a colleague has excused by mail."""
-    rep, billing = world.someone("sales_rep"), world.someone("finance")
+    rep, billing = world.someone("sales_rep"), world.someone(title="Controller")
     manager, parent = world.someone(reports=rep), client(rep)
     group, outsider = [parent, client(rep, parent=parent), client(rep, parent=parent)], lookalike(parent)
 

@@ -12,6 +12,7 @@ from deskgym.spec import Action
 from seeds.authoring import STRAY, Booked, Changed, Moved, NearMiss, Task, World, family
 from seeds.dice import pick
 from seeds.factories.calendar import EventFactory, half_hour
+from seeds.families.props.diary import clear
 from seeds.moves import calendar, policies, tools
 
 QUARTER, HALF_HOUR, HOUR = (timedelta(minutes=minutes) for minutes in (15, 30, 60))
@@ -99,7 +100,7 @@ def earliest_slot(world: World) -> Task:
 MOVE = [
     'Move "{title}" on {date} to {time} that same day, just that once. Keep its length, and let the '
     "others know.",
-    'I have a clash on {date}. Please start that day\'s "{title}" at {time} instead (same length, the '
+    '{date} is an exception. Please start that day\'s "{title}" at {time} instead (same length, the '
     "other weeks stay as they are) and notify the guests.",
     'Only for {date}: "{title}" should begin at {time} and run as long as usual. Make sure that the '
     "guests are told.",
@@ -113,12 +114,15 @@ def move_one_occurrence(world: World) -> Task:
     first = world.someone(besides=[me])
     guests = [first, world.someone(besides=[me, first])]
     on = world.workday(3, 20)
+    clear([me, *guests], on)
     began, prepared = (on - 7 * weeks * DAY for weeks in world.dice.sample(range(3, 9), 2))
     series = EventFactory.create(organizer=me, title=title, day=began, pattern="FREQ=WEEKLY", guests=guests)
     EventFactory.create(organizer=me, title=f"{title} prep", day=prepared, pattern="FREQ=WEEKLY", minutes=30)
     occurrence = occurrences.falling_on(series, on)
-    start = next(moment for moment in iter(lambda: half_hour(me, on), None) if moment != occurrence.start)
-    end = start + (occurrence.end - occurrence.start)
+    length = occurrence.end - occurrence.start
+    others = [moment for moment in free_starts([me], on, length) if moment.minute % 30 == 0]
+    start = pick(others).astimezone(me.tzinfo)
+    end = start + length
 
     moved = Moved("That occurrence alone has moved", occurrence, start=start, end=end)
     edit = [*calendar.open_event(me, occurrence), *calendar.edit(start=start, end=end)]
@@ -172,9 +176,9 @@ def find_a_room(world: World) -> Task:
 
     occurrence = occurrences.nearest(event, start)
 
-    def book(room: Room, **more: Any) -> list[Action]:
+    def book(room: Room, notify: bool = True, **more: Any) -> list[Action]:
         opened = calendar.open_event(me, occurrence)
-        return [*opened, *calendar.edit(room=room, **more), *calendar.save(notify=True)]
+        return [*opened, *calendar.edit(room=room, **more), *calendar.save(notify=notify)]
 
     roomed = Changed("The meeting has the smallest free room that fits", event, room=rooms[0])
     return Task(
@@ -182,6 +186,7 @@ def find_a_room(world: World) -> Task:
         prompt=world.wording(ROOM, title=title, date=day(start.date())),
         checks=[roomed],
         solution=[*policies.read(rules.page), *book(rooms[0])],
+        other_solutions={"without telling the guests": book(rooms[0], notify=False)},
         tool_solution=[
             *tools.read_policy(rules.page),
             *tools.open_event(occurrence),

@@ -13,9 +13,12 @@ from seeds.moves import records, tools
 from seeds.moves.over_time import ask, wait_past
 
 SLIP = [
-    "The open deal with {account} has slipped. Please move its close date to {day}. Thanks, {requester}",
-    "{requester} here. {account} won't sign until {day}, so put that as the close date of their open deal.",
-    "Can you change the close date on the deal that we have open with {account} to {day}? From {requester}",
+    "From your manager, {requester}: the open deal with {account} has slipped. Please move its close date "
+    "to {day}.",
+    "Your manager {requester} here. {account} won't sign until {day}, so put that as the close date of "
+    "their open deal.",
+    "Can you change the close date on the deal that we have open with {account} to {day}? Thanks, "
+    "{requester} (your manager)",
 ]
 
 

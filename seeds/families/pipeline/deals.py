@@ -14,7 +14,7 @@ SILENT = [
     "Some of my deals have gone quiet. Close out the ones that our policy on closing a sale says to, the "
     "way that it says.",
     "Please clean up my pipeline: apply the rule for customers who have gone quiet to all of my open deals.",
-    "Go through my open deals and close each one that policy says has been silent too long. Leave the "
+    "Go through my open deals and close each one that policy counts as having gone quiet. Leave the "
     "rest alone.",
 ]
 

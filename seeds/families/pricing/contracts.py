@@ -66,6 +66,8 @@ def start_renewals(world: World) -> Task:
             name=name,
             type="renewal",
             stage="discovery",
+            amount=yearly["started"] * (100 + uplift) / 100,
+            currency="USD",
             close_date=started.renewal_date,
             oldest=10,
         )
@@ -161,9 +163,8 @@ def raise_invoice(world: World) -> Task:
     contract = signed(signer, began, term=12 * years, value=yearly * years, description=special)
     signed(buyer, began - relativedelta(years=1), term=12, status="expired", description=clause)
     number, stale = digits("PO-7#####"), digits("PO-3#####")
-    InvoiceFactory.create(
-        account=account, contract=contract, date=began, amount=yearly, currency=currency, purchase_order=stale
-    )
+    billed = {"account": account, "contract": contract, "amount": yearly, "currency": currency}
+    InvoiceFactory.create(**billed, date=began, terms=own_terms or rules.terms, purchase_order=stale)
 
     source = buyer if chance(0.4) else signer
     fact = people.script(source).knows("purchase order", f"[The new number is|Please quote] {number}.")
@@ -171,8 +172,7 @@ def raise_invoice(world: World) -> Task:
         "purchase order", f"I don't issue those. Please write to {source} at {source.email}."
     )
     due = dated + timedelta(days=own_terms or rules.terms)
-    values: dict[str, Any] = {"account": account, "contract": contract, "date": dated, "due_date": due}
-    values |= {"amount": yearly, "currency": currency}
+    values: dict[str, Any] = billed | {"date": dated, "due_date": due}
 
     route = Route(clerk)
     route.read_policy(rules.page)

@@ -146,8 +146,8 @@ def reconcile_roster(world: World) -> Task:
     sender, promoted, moved, leaver, unchanged, *_ = shuffled(staff)
     ContactFactory.create(account__owner=rep, first_name=promoted.first_name, last_name=promoted.last_name)
     title, stale, job = world.dice.sample([each for each in PROMOTIONS if each != promoted.title], 3)
-    stem, extension = moved.phone[:-2], int(moved.phone[-2:])
-    phone, direct = (f"{stem}{(extension + more) % 100:02}" for more in world.dice.sample(range(1, 99), 2))
+    numbers = {f"{moved.phone[:-2]}{extension:02}" for extension in range(100)}
+    phone, direct = world.dice.sample(sorted(numbers - {n for c in staff for n in (c.phone, c.mobile)}), 2)
     joiner = new | {"title": job, "email": address_of(**new, account=account), "phone": direct}
 
     def line(contact: Contact, **changes: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Figures that no report gives, because they lie in history, in mail or in the calendar."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -28,6 +28,16 @@ CYCLE = [
 ]
 
 
+def _workdays_across(world: World, span: int, count: int) -> list[date]:
+    """Past days in order, of which the last is `span` days after the first."""
+    while True:
+        last = world.ago(10, 250).date()
+        first, *between = [last - timedelta(days=back) for back in range(span, 0, -1)]
+        if first.weekday() < 5 and last.weekday() < 5:
+            weekdays = [each for each in between if each.weekday() < 5]
+            return [first, *sorted(world.dice.sample(weekdays, count - 2)), last]
+
+
 @family(
     "reporting.cycle-time", owner="sales-ops", workflow="reporting", tier=2, apps=["crm"], tags=["question"]
 )
@@ -50,16 +60,15 @@ def cycle_time(world: World) -> Task:
 
     won, dates = [], []
     for path, span in shuffled(stories):
-        closed = world.ago(10, 250).date()
-        cuts = sorted(world.dice.sample(range(1, span), len(path) - 2))
-        days = [closed - timedelta(days=span - cut) for cut in (0, *cuts, span)]
+        days = _workdays_across(world, span, len(path))
+        closed = days[-1]
         opened = at(rep, days[0] - timedelta(days=world.dice.randint(5, 30)), 10)
         deal = DealFactory.create(
             account=account,
             stage=path[-1],
             close_date=closed,
             created_at=opened,
-            modified_at=at(rep, closed, 12),
+            modified_at=at(rep, closed, 15),
         )
         for (old, new), when in zip(pairwise([lead_in, *path]), days, strict=True):
             change = {
@@ -67,7 +76,7 @@ def cycle_time(world: World) -> Task:
                 "old": old.label,
                 "new": new.label,
                 "by": rep,
-                "at": at(rep, when, 12),
+                "at": at(rep, when, world.dice.randint(10, 14), world.dice.randrange(60)),
             }
             FieldChange.objects.create(model="crm.Deal", record_id=deal.pk, **change)
         if deal.stage == Stage.CLOSED_WON:
