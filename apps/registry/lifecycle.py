@@ -25,8 +25,9 @@ from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep, Versi
 from graders import rewards
 from graders.evidence import Evidence
 from graders.grade import grade
-from seeds import catalogue, pool
+from seeds import catalogue
 from seeds.catalogue import salt_of
+from seeds.company.plan import plan_for
 
 REQUESTS_PER_STEP = 50
 
@@ -44,7 +45,7 @@ def start(options: NewEpisode) -> Episode:
     task, family = instances.load(key), catalogue.find(options.task)
     standing = Partitions(options.lineage)
     if options.lineage and options.purpose == "policy":
-        if pool.plan_for(task.company.name).held_out and standing.of(family) != "held-out":
+        if plan_for(task.company.name).held_out and standing.of(family) != "held-out":
             raise BadInput(f"The company {task.company.name} is held out, so it can't be trained in.")
         if standing.of(family) == "held-out" or not standing.trained(family.id):
             mark_trained([family])

@@ -88,6 +88,17 @@ def test_a_click_on_a_slot_starts_an_event_and_a_clash_keeps_the_input(browse, c
 
 
 @both_ways
+def test_the_end_follows_the_start_and_one_click_saves_an_address_that_was_only_typed(browse, cast, book, at):
+    event, tab = book(), browse(cast.ravi, "/calendar/")
+    guests = [f"a.rather.long.name.{number}@customer.example" for number in range(6)]
+    tab.do(Click(**SYNC), moves.edit(start=at(4, 15, 14, 30)))
+    tab.do(Fill(role="combobox", name="Guests", text=" ".join(guests)), moves.save(notify=False))
+    event.refresh_from_db()
+    assert (event.start, event.end) == (at(4, 15, 14, 30), at(4, 15, 15, 30))
+    assert sorted(event.guests.values_list("address", flat=True)) == guests
+
+
+@both_ways
 def test_a_drag_moves_an_event_and_its_edge_resizes_it(browse, cast, book, at):
     event, tab = book(), browse(cast.ravi, "/calendar/")
     tab.do(Drag(**SYNC, to={"role": "button", "name": "Fri 1 PM"}))
