@@ -116,7 +116,7 @@ def test_rubric_tasks_are_drawn_only_with_a_judge_or_when_asked_for():
         return any("rubric" in catalogue.find(each.task).tags for each in drawn(**options))
 
     assert [has_rubrics(), has_rubrics(rubric=True)] == [False, True]
-    assert [has_rubrics(judge="local"), has_rubrics(judge="local", rubric=False)] == [True, False]
+    assert [has_rubrics(judge="openai:referee", rubric=asked) for asked in (None, False)] == [True, False]
 
 
 def test_a_task_that_still_teaches_is_drawn_more(add):
