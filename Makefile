@@ -26,11 +26,11 @@ sdk: setup
 	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
-	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/models
+	$(BIN)/pytest e2e --numprocesses 2 --dist worksteal --ignore e2e/models
 
 # The registry on a real PostgreSQL: it needs the server's programs, and starts its own cluster.
 postgres: setup
-	REGISTRY=postgres $(BIN)/pytest tests/apps/registry e2e/test_curriculum.py
+	REGISTRY=postgres $(BIN)/pytest --numprocesses 2 --dist loadfile e2e/test_curriculum.py tests/apps/registry
 
 # The local judge, a real tokenizer, and a worker behind a real Redis: it needs redis-server.
 models: setup

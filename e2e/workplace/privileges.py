@@ -121,9 +121,10 @@ def _record(slug, cast):
 def subjects(cast):
     rep, soon = cast["R"], clock.now() + timedelta(days=1)
     found = {slug: _record(slug, cast) for slug in TABLE["objects"]}
-    # Seeded to-dos share their subjects, and someone who sees them all would find this one on a later page.
-    found["todos"].subject = "Ring the harbour master"
-    found["todos"].save()
+    # Seeded subjects repeat, and someone who sees every record would find this one on a later page.
+    for slug in ("todos", "calls"):
+        found[slug].subject = "Ring the harbour master"
+        found[slug].save()
     for slug, columns in TABLE["objects"].items():
         owner, label = cast[columns["list"][0]], KINDS[slug].model._meta.label
         found[f"view of {slug}"] = SavedView.objects.create(owner=owner, model=label, name="Mine")
