@@ -14,7 +14,10 @@ from e2e.workplace.crawling import first_of_each_kind, someone
 TYPICAL_TREE, LARGEST_TREE = 10_800, 24_000
 OPEN_DIALOG = "async url => (await import('/static/js/dialogs.js')).openDialog(url)"
 # One template draws these for every object, so a deal's stands for the rest.
-REPEATED = re.compile(r"^(?!deals/|policies/|calendar/).*(/filters/|/columns/|/views/|/edit/|tab=history)")
+REPEATED = re.compile(
+    r"^(?!deals/|policies/|calendar/).*(/filters/|/columns/|/views/|/edit/|/import/|tab=history)"
+    r"|^reports/build/(?!deals/).*(/export/|/save/)"
+)
 
 
 def tour(crawled):

@@ -58,7 +58,7 @@ def make_a_rule(world: World) -> Task:
     )
     desk = f"service@{domain}"
     first = arrives(
-        desk, "A change to our mail", f"From next week, your reports will come from {announced}.", 9, 14
+        desk, "A change to our mail", f"Later this year, your reports will come from {announced}.", 9, 14
     )
     right, news = pick(
         [

@@ -123,8 +123,8 @@ def route_by_territory(world: World) -> Task:
 
 
 LOAD = [
-    "Two new leads are waiting in the {queue} queue. Share them out among my reps by load, as the routing "
-    "policy describes.",
+    "Two new leads are waiting in the {queue} queue. Whatever their size, they stay with my reps. Share "
+    "them out by load, as the routing policy describes.",
     "Please pick a rep from my team for each lead in {queue}. There are no territories for these, so follow "
     "the lead routing policy.",
     "Assign what is in the queue {queue} to the people who report to me, balancing the work the way that "
