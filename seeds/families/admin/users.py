@@ -64,12 +64,13 @@ def onboard_user(world: World) -> Task:
         staff.save()
         new_queue(extra, [staff, manager], "leads" if role == "sales_rep" else "cases")
     (first, last), undecided = (each.values() for each in names(2))
-    world.mail(
+    amended(
+        world,
         manager,
-        to=admin,
-        subject=pick(SUBJECTS),
-        says=f"{' '.join(undecided)} [may join us|may start] next quarter, but has not signed, so "
-        f"set nothing up. [The buddy would be|As buddy, I am thinking of] {other}.",
+        admin,
+        SUBJECTS,
+        f"{' '.join(undecided)} [may join us|may start] next quarter, but has not signed, so set nothing up.",
+        f"[If they do sign|Should it go ahead], [the buddy would be|I am thinking of] {other}.",
     )
     address = f"{first}.{last}" if rules.spelling == "dotted" else f"{first[0]}{last}"
     values: dict[str, Any] = {"name": f"{first} {last}", "email": f"{address.lower()}@{home_domain()}"}
