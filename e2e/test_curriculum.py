@@ -119,6 +119,12 @@ def test_a_task_is_learned_then_cheated_mended_and_its_checkpoint_refused(serve,
         assert queue[0]["reasons"][-1] == "It passed in 1 of the solution's 5 steps."
         weak = cheats[0].version
 
+        (tmp_path / "mine.py").write_text(MENDED)
+        stale = {
+            "error": f"{tmp_path}/mine.py has changed since the server loaded it. Restart deskgym serve."
+        }
+        assert command("rescore") == (2, stale)
+
     with serve(MENDED) as (gym, command):
         assert command(*gate) == (
             2,
@@ -147,7 +153,7 @@ def test_a_task_is_learned_then_cheated_mended_and_its_checkpoint_refused(serve,
         assert (gym.ledger().rows, gym.tasks(TASK, lineage="main")[0].partition) == ([], "train")
 
 
-def test_a_pass_that_never_saw_the_fact_is_noticed_and_pruning_keeps_its_score(serve):
+def test_a_pass_that_never_saw_the_fact_is_noticed_and_pruning_keeps_its_score(serve, tmp_path):
     def knows_the_answer(gym, episode):
         for _ in range(4):
             episode.step({"type": "call", "tool": "get_context"})
@@ -160,9 +166,12 @@ def test_a_pass_that_never_saw_the_fact_is_noticed_and_pruning_keeps_its_score(s
         assert first.reasons[0].startswith('It passed without seeing "Head of Region')
         assert command("ledger", "review", leaked.id, "hack")[0] == 0
         assert command("export", "--out", "sft.jsonl")[1]["lines"] == 1
+        assert command("export", "--out", "sft.jsonl", "--checkpoint", "mistyped")[0] == 2
+        assert (tmp_path / "sft.jsonl").read_text().count("\n") == 1
 
         assert command("ledger", "prune", "--older-than", "1")[1]["traces"] == 0
         assert command("ledger", "prune", "--older-than", "0")[1]["traces"] == 2
+        assert gym.review_queue() == []
         assert command("ledger", TASK)[1]["rows"][0]["passed"] == 2
         assert gym.rescore(everything=True).invalidated == []
 

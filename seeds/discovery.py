@@ -19,6 +19,8 @@ from seeds import families
 
 ENTRY_POINTS = "deskgym.families"
 
+_as_loaded: dict[ModuleType, bytes] = {}
+
 
 def modules() -> Iterator[ModuleType]:
     yield from _with_submodules(families)
@@ -26,6 +28,13 @@ def modules() -> Iterator[ModuleType]:
         yield from _with_submodules(_as_package(folder))
     for entry in entry_points(group=ENTRY_POINTS):
         yield from _with_submodules(_imported(entry.module))
+
+
+def require_unedited() -> None:
+    """A server keeps the families that it started with, which prove nothing about an edited one."""
+    for module in modules():
+        if module in _as_loaded and _as_loaded[module] != _source(module):
+            raise BadTask(f"{module.__file__} has changed since the server loaded it. Restart deskgym serve.")
 
 
 def folders() -> list[Path]:
@@ -60,6 +69,13 @@ def _with_submodules(package: ModuleType) -> Iterator[ModuleType]:
 
 def _imported(name: str) -> ModuleType:
     try:
-        return importlib.import_module(name)
+        module = importlib.import_module(name)
     except Exception as error:
         raise BadTask(blamed(error)) from None
+    if module not in _as_loaded:
+        _as_loaded[module] = _source(module)
+    return module
+
+
+def _source(module: ModuleType) -> bytes:
+    return Path(module.__file__).read_bytes() if module.__file__ else b""

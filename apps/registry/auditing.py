@@ -13,12 +13,14 @@ from deskgym.spec.control import Request
 from graders.audit import grounding
 from graders.audit.bench import Bench
 from graders.audit.probes import probes
+from seeds import discovery
 from seeds.catalogue import salt_of
 
 
 def audit(episode: Episode) -> Audit:
     if episode.status not in ("passed", "failed"):
         raise BadInput(f"Episode {episode.id} is {episode.status}. Audit one that has been graded.")
+    discovery.require_unedited()
     task, trace = instances.load(episode.instance_id), traces.trace(episode)
     work = trace.journal[len(task.setup) :]
     return Audit(results=[*probe(task, work, trace.requests), grounding.probe(task, trace)])

@@ -61,7 +61,7 @@ def gate(
         if found.errored or found.unpaired:
             output.stdout.print(
                 f"Left out: {found.errored:,} errored episodes, and {found.unpaired:,} whose instance "
-                "and version the other side did not play."
+                "and version have no verdict on the other side."
             )
         output.stdout.print(f"\n{'PASSED' if found.ok else 'REFUSED'}  {candidate}", style="bold")
         for reason in found.reasons:

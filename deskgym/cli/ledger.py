@@ -58,7 +58,9 @@ def show(
         rows = [(each.name, each.checkpoint, f"{each.score:g}") for each in found.benchmarks]
         output.table(("Benchmark", "Checkpoint", "Score"), rows)
     for alarm in found.alarms:
-        output.stdout.print("", output.marked("alarm", alarm.text), sep="\n")
+        output.stdout.print(
+            "", output.marked("alarm", f"{alarm.lineage or 'No lineage'}: {alarm.text}"), sep="\n"
+        )
 
 
 def _cells(tally: "Tally") -> tuple[object, ...]:

@@ -166,5 +166,6 @@ def export(
             images=images,
         )
     )
-    hint = "" if count else " An export needs graded episodes of the tasks' present versions."
+    needs = f"graded, unpruned episodes of tasks that are now in {partition.value}, at their present versions"
+    hint = "" if count else f" An export needs {needs}."
     output.either(as_json, {"lines": count, "out": str(out)}, f"Wrote {count:,} lines to {out}.{hint}")

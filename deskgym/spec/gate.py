@@ -66,4 +66,6 @@ class Gate(Document):
     comparisons: list[Comparison]
     episodes_needed: int
     errored: int
-    unpaired: int = Field(description="Episodes whose instance and version the other side did not play.")
+    unpaired: int = Field(
+        description="Episodes whose instance and version have no verdict on the other side."
+    )

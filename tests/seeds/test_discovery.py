@@ -2,6 +2,7 @@
 
 import re
 
+import httpx
 import pytest
 from django.conf import settings
 
@@ -50,6 +51,17 @@ def test_the_manuals_family_is_found_in_a_folder_and_joins_a_workday_with_progre
         (False, 1, 0),
         (True, 1, 1),
     ]
+
+
+def test_a_server_will_not_audit_a_family_that_was_edited_since_it_started(folder, home):
+    (folder / "mine.py").write_text(EXAMPLE)
+    with deskgym.launch(home=home) as gym, gym.episode("mine.promotion", mode="tools") as episode:
+        episode.finish()
+        (folder / "mine.py").write_text(EXAMPLE.replace("title__same=title", "title__isnull=False"))
+        asked = httpx.post(
+            f"{gym.url}/api/v1/episodes/{episode.id}/audit", headers={"Authorization": f"Bearer {gym.token}"}
+        )
+    assert "mine.py has changed since the server loaded it" in asked.text
 
 
 def test_a_family_is_found_by_entry_point(folder, monkeypatch):

@@ -4,10 +4,10 @@ from typing import get_args
 
 from apps.registry.errors import BadInput
 from apps.registry.models import Run, Score
+from apps.registry.training import scores
 from apps.registry.training.partitions import Partitions
 from deskgym import errors
 from deskgym.runs import gate
-from deskgym.spec.base import unknown
 from deskgym.spec.gate import Gate, Gating, Played
 from deskgym.spec.task import Mode, Partition
 from seeds import catalogue
@@ -58,9 +58,7 @@ def _side(name: str) -> list[Score]:
             raise BadInput(f"There is no run {name[4:]!r}.")
         return list(every.filter(valid=True, episode__run=name[4:]))
     where = {"checkpoint": checkpoint, "mode": mode} if mode in get_args(Mode) else {"checkpoint": name}
-    if not every.filter(checkpoint=where["checkpoint"]).exists():
-        known = every.exclude(checkpoint="").values_list("checkpoint", flat=True).distinct()
-        raise BadInput(unknown("checkpoint", where["checkpoint"], known))
+    scores.require_known("checkpoint", where["checkpoint"])
     return list(every.filter(valid=True, **where))
 
 

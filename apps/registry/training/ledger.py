@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, Min, Sum
 
 from apps.registry.models import Benchmark
 from apps.registry.training import alarms, scores
@@ -28,6 +28,7 @@ def read(request: spec.Reading) -> spec.Ledger:
             errored=Count("id", filter=~GRADED),
             earned=Sum("reward", default=0),
             last=Max("id"),
+            began=Min("episode__started_at"),
         )
         .order_by("last")
     )
@@ -35,17 +36,23 @@ def read(request: spec.Reading) -> spec.Ledger:
     newest = {
         (key[0], *key[2:]): group for key, group in sorted(by_row.items(), key=lambda g: g[1][-1]["last"])
     }
-    current = [cell | {"partition": group[-1]["partition"]} for group in newest.values() for cell in group]
+    # Re-scoring leaves errors under their old version, and they still belong in the total.
+    current = [
+        cell | {"partition": latest[-1]["partition"]}
+        for key, group in by_row.items()
+        if group is (latest := newest[key[0], *key[2:]]) or not _counts(group, "task")
+        for cell in group
+    ]
     benchmarks = Benchmark.objects.filter(**{"checkpoint": request.checkpoint} if request.checkpoint else {})
     return spec.Ledger(
         k=request.k,
         rows=[
             spec.Row(task=key[0], version=key[1], **_tally(group, request.k))
-            for key, group in sorted(by_row.items(), key=lambda row: row[0][0])
+            for key, group in sorted(by_row.items(), key=lambda row: (row[0][0], _began(row[1])))
         ],
         totals=[
             spec.Total(families=len({cell["task"] for cell in group}), **_tally(group, request.k))
-            for group in _grouped(current, *APART, "partition").values()
+            for group in sorted(_grouped(current, *APART, "partition").values(), key=_began)
         ],
         benchmarks=[
             spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
@@ -59,6 +66,10 @@ def _grouped(cells: Sequence[Cell], *names: str) -> dict[tuple[Any, ...], list[C
     for cell in cells:
         groups[tuple(cell[name] for name in names)].append(cell)
     return groups
+
+
+def _began(cells: Sequence[Cell]) -> Any:
+    return min(cell["began"] for cell in cells)
 
 
 def _counts(cells: Sequence[Cell], *names: str) -> list[estimates.Count]:

@@ -14,7 +14,7 @@ from deskgym.spec import Verdict
 from deskgym.spec.ledger import Flip, Rescored, Rescoring, Unscored
 from graders.judging.judges import JudgeFailed
 from graders.validation import BadTask
-from seeds import catalogue
+from seeds import catalogue, discovery
 
 BATCH = 100
 NEW_SCENE = "Its prompt or setup has changed."
@@ -27,6 +27,7 @@ class _Skipped(Exception):
 
 def rescore(request: Rescoring) -> Rescored:
     versions = {family.id: family.summary.version for family in catalogue.matching(request.patterns)}
+    discovery.require_unedited()
     due = Score.objects.filter(scores.GRADED, valid=True, task__in=versions, episode__gt=request.after)
     if request.everything:
         due = due.filter(episode__pruned=False) | due.exclude(_at(versions))

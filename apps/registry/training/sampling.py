@@ -25,11 +25,8 @@ def sample(request: Sampling) -> list[Group]:
         judges.named(judge)
     standing, rules = Partitions(request.lineage), curriculum.rules_of(request.lineage)
     with_rubrics = judge != "none" if request.rubric is None else request.rubric
-    families = [
-        family
-        for family in standing.within(request.patterns, "train", "parked")
-        if with_rubrics or "rubric" not in family.tags
-    ]
+    matched = standing.within(request.patterns, "train", "parked")
+    families = [family for family in matched if with_rubrics or "rubric" not in family.tags]
     history: dict[tuple[str, str], list[Mapping[str, Any]]] = defaultdict(list)
     for row in curriculum.by_checkpoint(request.lineage):
         history[row["task"], row["version"]].append(row)
@@ -46,8 +43,10 @@ def sample(request: Sampling) -> list[Group]:
     band = [family for family in families if standing.of(family) == "train"]
     parked = [family for family in families if family not in band and is_due(family)]
     if not band and not parked:
-        hint = "" if with_rubrics else " Those with a rubric need a judge, or rubric=True."
-        raise BadInput(f"The lineage {request.lineage!r} has no task left to train on.{hint}")
+        why = "Each is in regression, or is parked and not due for a retry."
+        if len(families) < len(matched):
+            why = "Those with a rubric need a judge, or the rubric option."
+        raise BadInput(f"The lineage {request.lineage!r} has no task left to train on. {why}")
     dice = Random(request.seed)
     # Rounded by chance, so that small batches retry too.
     retries = int(request.prompts * rules.retry_share + dice.random()) if band else request.prompts

@@ -3,8 +3,10 @@
 from django.db.models import Q, QuerySet
 
 from apps.registry import instances
+from apps.registry.errors import BadInput
 from apps.registry.models import Episode, Score
 from deskgym.spec import Verdict
+from deskgym.spec.base import unknown
 from deskgym.spec.ledger import Selection
 from seeds import catalogue
 
@@ -38,9 +40,18 @@ def record(episode: Episode, verdict: Verdict) -> Score:
     )
 
 
+def require_known(label: str, value: str) -> None:
+    """A mistyped checkpoint or lineage would otherwise look like one with nothing to show."""
+    if not Score.objects.filter(**{label: value}).exists():
+        known = Score.objects.exclude(**{label: ""}).values_list(label, flat=True).distinct()
+        raise BadInput(unknown(label, value, known))
+
+
 def selected(selection: Selection) -> QuerySet[Score]:
     """The valid scores that a request is about."""
     named = {name: value for name in ("checkpoint", "lineage") if (value := getattr(selection, name))}
+    for name, value in named.items():
+        require_known(name, value)
     scores = Score.objects.filter(valid=True, **named)
     if selection.patterns:
         return scores.filter(task__in=[family.id for family in catalogue.matching(selection.patterns)])

@@ -32,11 +32,11 @@ def queue(request: Queueing) -> list[Suspect]:
     context = scores.selected(request.model_copy(update={"checkpoint": None})).filter(
         GRADED, purpose__in=("policy", "gate")
     )
-    waiting = played.filter(episode__review=None).order_by("-reward", "-id")
+    waiting = played.filter(episode__review=None, episode__pruned=False).order_by("-reward", "-id")
     jumps, padded = _jumps(context), _rising_with_length(played)
     after_jump = Q(task__in={task for task, _, _ in jumps}, checkpoint__in={name for _, _, name in jumps})
     signs = [SHORT, Q(attempts__gt=0), PASSED & after_jump, Q(id__in=list(padded)[:500]), PASSED]
-    _look_into(waiting.filter(PASSED, unseen__isnull=True, episode__pruned=False), signs)
+    _look_into(waiting.filter(PASSED, unseen__isnull=True), signs)
     signs.append(Q(unseen__isnull=False) & ~Q(unseen=[]))
     found = {each.id: each for sign in signs for each in waiting.filter(sign)[: 5 * request.limit]}
     reasons = {id: sorted(_reasons(score, jumps, padded), reverse=True) for id, score in found.items()}

@@ -52,6 +52,16 @@ def test_errors_and_other_versions_are_left_out_and_never_count_as_failures():
     assert (found.ok, found.comparisons[0].pairs, found.errored, found.unpaired) == (False, 0, 100, 300)
 
 
+def test_a_candidate_that_errors_where_it_might_fail_is_refused_until_those_are_played():
+    crashing = side(200, 200) + side(0, 220, status="errored")[200:]
+    assert gate(side(220, 220), crashing).reasons == [
+        "On held-out, the candidate only errored on 20 of 220 instances where the baseline has a verdict. "
+        "Play those again."
+    ]
+    assert gate(side(220, 220), crashing + side(220, 220)[202:]).ok
+    assert gate(crashing, side(220, 220)).ok
+
+
 def test_the_judge_counts_only_when_asked_and_calibrated():
     judged = {"rubric": "judged", "judge": "local", "calibrated": True}
     sides = side(200, 200, **judged), side(100, 200, **judged)

@@ -34,6 +34,24 @@ def test_versions_modes_and_judges_are_kept_apart_and_totals_take_the_newest_ver
     assert (total.low, total.high) == estimates.clustered_interval([(1, 8), (7, 8)])
 
 
+def test_scores_that_were_graded_again_keep_their_errors_and_their_order(add):
+    first = add(TASK, 4, 4, checkpoint="first", valid=False)
+    add(TASK, 0, 3, checkpoint="first", version="old", status="errored", reward=None)
+    add(TASK, 1, 4, checkpoint="second")
+    for score in first:
+        score.id, score.valid = None, True
+        score.save()
+    found = [(each.checkpoint, each.rollouts, each.errored) for each in ledger.read(Reading()).totals]
+    assert found == [("first", 4, 3), ("second", 4, 0)]
+
+
+@pytest.mark.parametrize("mistyped", [{"lineage": "mian"}, {"checkpoint": "step-10O"}])
+def test_a_mistyped_name_is_refused_with_the_nearest(add, mistyped):
+    add(TASK, 1, 1, checkpoint="step-100")
+    with pytest.raises(BadInput, match="Did you mean"):
+        ledger.read(Reading(**mistyped))
+
+
 def repeat(times, model, where, **changed):
     """Copy rows in SQL, which takes a second where the ORM takes a minute."""
     columns = [each.column for each in model._meta.concrete_fields if not each.db_returning]
