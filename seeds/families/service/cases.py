@@ -52,7 +52,8 @@ def refund_request(world: World) -> Task:
     invoice = InvoiceFactory.create(
         account=contact.account, amount=amounts[0], date=asked.date() - timedelta(days=age)
     )
-    InvoiceFactory.create(account=contact.account, amount=amounts[1])
+    apart = timedelta(days=pick([-6, -4, -3, 3, 4, 6]))
+    InvoiceFactory.create(account=contact.account, amount=amounts[1], date=invoice.date + apart)
     says = (
         "[We have decided not to go ahead|Our plans have changed], "
         f"so I'd like to cancel and have invoice {invoice.number} refunded."
