@@ -67,18 +67,12 @@ def close_won_deal(world: World) -> Task:
     amount = Decimal(rules.large + pick([-1, 1]) * 50 * world.dice.randint(4, 60))
     # The old amount is on the other side of the threshold.
     deal, contact, _ = _sale(rep, amount=2 * rules.large - amount, close_date=world.workday(5, 30))
-    signed, written = world.ago(3, 6).date(), money(amount, deal.currency)
+    signed, written = world.ago(7, 9).date(), money(amount, deal.currency)
     says = (
         f"[We signed|Our director signed] the agreement for the {_subject(deal)} on {day(signed)}. "
         f"[The final figure is|With the last changes it comes to] {written}."
     )
-    news = world.mail(
-        contact,
-        to=rep,
-        subject=pick(["Signed", "Agreement", "Paperwork done"]),
-        says=says,
-        at=world.ago(1, 1),
-    )
+    news = world.mail(contact, to=rep, subject=pick(["Signed", "Agreement", "Paperwork done"]), says=says)
     both = [rules.billing, rules.onboarding]
     told, mistold = (both, both[:1]) if amount >= rules.large else (both[:1], both)
     text = f"{deal.account} has signed for {written}."
