@@ -46,7 +46,7 @@ class Correspondence(Mailroom):
             if script["with"] == "everyone":
                 self._announce(script)
             elif "about" in script:
-                for role in dice().sample(live, 6 * self.plan.size):
+                for role in dice().sample(live, min(len(live), 6 * self.plan.size)):
                     self._with_colleague(
                         script, role.deal.owner, self._since(role.deal.modified_at), _deal_values(role)
                     )
@@ -55,7 +55,7 @@ class Correspondence(Mailroom):
                 others = [each for each in self.staff if each.role != Role.SALES_REP]
                 for person in [
                     *dice().sample(self.staff, 3 * self.plan.size),
-                    *dice().sample(others, 5 * self.plan.size),
+                    *dice().sample(others, min(len(others), 5 * self.plan.size)),
                 ]:
                     self._with_colleague(script, person, self._since(self.now - HISTORY), {})
 
