@@ -26,7 +26,7 @@ sdk: setup
 	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
-	$(BIN)/pytest e2e --numprocesses 2 --ignore e2e/models
+	$(BIN)/pytest e2e --numprocesses 2 --dist loadgroup --ignore e2e/models
 
 # The registry on a real PostgreSQL: it needs the server's programs, and starts its own cluster.
 postgres: setup

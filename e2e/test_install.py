@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.xdist_group("install")
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = {
     name: value

@@ -14,6 +14,14 @@ from tests.conftest import Desk, origin  # noqa: F401
 from tests.pages import browse, page_driver, pointing  # noqa: F401
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A crawl takes half a minute, so the tests that read one share a worker."""
+    for item in items:
+        if "crawled" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("crawled"))
+
+
 @pytest.fixture
 def desk():
     file = EpisodeFile.copy_of(pool.company("halcyon").digest)
