@@ -1,6 +1,5 @@
 """Audit graders: play each solution and near miss, and have the server derive probes from the reference."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from deskgym.agents.base import Agent, Attempt
 from deskgym.aio import Episode, Gym
 from deskgym.errors import ServerError
 from deskgym.runs.runner import graded
+from deskgym.runs.workers import side_by_side
 from deskgym.spec import NearMiss, Solution, Task, Verdict
 from deskgym.spec.audit import Probe
 from deskgym.spec.references import Replay
@@ -54,12 +54,7 @@ async def audit(
             found[id, seed] = await _audit_one(gym, await gym.task(id, seed), adversary)
             done(id, seed, found[id, seed])
 
-    try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(concurrency):
-                workers.create_task(work())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    await side_by_side(work, concurrency)
     ordered = [found[instance] for instance in instances]
     return Findings(
         [p for each in ordered for p in each.results], [s for each in ordered for s in each.scored]

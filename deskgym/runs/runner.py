@@ -10,9 +10,10 @@ from deskgym.agents.base import Agent, Attempt
 from deskgym.aio import Episode, Gym
 from deskgym.browser.origin import require_world
 from deskgym.browser.session import Sight
-from deskgym.errors import BadInput, DeskgymError, EpisodeEnded, Outage
+from deskgym.errors import DeskgymError, EpisodeEnded, Outage
 from deskgym.runs.report import abridged
 from deskgym.runs.results import Result, Results
+from deskgym.runs.workers import side_by_side
 from deskgym.spec.actions import Finish
 from deskgym.spec.control import TraceStep
 from deskgym.spec.task import Mode, TaskSummary
@@ -72,11 +73,7 @@ class Runner:
                 finished(result)
 
         try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(min(self._settings.concurrency, len(jobs))):
-                    workers.create_task(work())
-        except* BadInput as refusals:
-            raise refusals.exceptions[0] from None
+            await side_by_side(work, min(self._settings.concurrency, len(jobs)))
         finally:
             self._results.episodes[:] = [by_place[place] for place in sorted(by_place)]
 
