@@ -1,6 +1,8 @@
 """Every family, and the concrete task that one gives for a seed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from fnmatch import fnmatchcase
 from functools import cache
@@ -28,6 +30,7 @@ from seeds.authoring.world import World
 from seeds.dice import dice, seeded
 
 STEP_LIMITS = {1: 30, 2: 60, 3: 120}
+_hidden: ContextVar[Callable[[], frozenset[str]] | None] = ContextVar("hidden", default=None)
 
 
 class UnknownTask(LookupError):
@@ -44,17 +47,39 @@ def catalogue() -> dict[str, Family]:
     return dict(sorted(found.items()))
 
 
+@contextmanager
+def hiding(ids: Callable[[], frozenset[str]]) -> Iterator[None]:
+    """Inside, `find` and `matching` neither give nor suggest these families."""
+    before = _hidden.set(ids)
+    try:
+        yield
+    finally:
+        _hidden.reset(before)
+
+
+def hidden() -> frozenset[str] | None:
+    ids = _hidden.get()
+    return ids() if ids else None
+
+
+def _shown() -> dict[str, Family]:
+    ids = hidden()
+    return {id: family for id, family in catalogue().items() if id not in ids} if ids else catalogue()
+
+
 def find(id: str) -> Family:
-    if id not in catalogue():
-        raise UnknownTask(unknown("task", id, catalogue()))
-    return catalogue()[id]
+    shown = _shown()
+    if id not in shown:
+        raise UnknownTask(unknown("task", id, shown))
+    return shown[id]
 
 
 def matching(patterns: Sequence[str]) -> list[Family]:
+    shown = _shown()
     for pattern in patterns:
-        if not any(fnmatchcase(id, pattern.lower()) for id in catalogue()):
-            raise UnknownTask(unknown("task", pattern, catalogue()))
-    return [f for f in catalogue().values() if any(fnmatchcase(f.id, p.lower()) for p in patterns or ["*"])]
+        if not any(fnmatchcase(id, pattern.lower()) for id in shown):
+            raise UnknownTask(unknown("task", pattern, shown))
+    return [f for f in shown.values() if any(fnmatchcase(f.id, p.lower()) for p in patterns or ["*"])]
 
 
 def skin_for(seed: int) -> str:

@@ -8,6 +8,7 @@ from typing import cast
 from django.db import OperationalError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http.request import split_domain_port
 from django.template.loader import render_to_string
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -25,7 +26,7 @@ ENTRY = "/enter/"
 MAX_BODY = 12 * 2**20
 POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'self' {host}:*"
 )
 SIGNED_OUT = "You are signed out", "Open the link that you were given to sign in."
 ENDED = "This episode has ended", "Nothing more can be seen or changed here."
@@ -43,7 +44,9 @@ class EpisodeMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._route(cast(DeskRequest, request))
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        # The studio frames these pages from another port of the same host.
+        host, _ = split_domain_port(request.headers.get("Host", ""))
+        response.headers.setdefault("Content-Security-Policy", POLICY.format(host=host or "localhost"))
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 

@@ -41,6 +41,8 @@ def start(options: NewEpisode) -> Episode:
     if options.run and run is None:
         raise BadInput(f"There is no run {options.run!r}.")
     options = judging.settled(_with_purpose(options, run), run)
+    if options.lineage and catalogue.hidden() is not None:
+        raise BadInput("Only an admin's token may play in a lineage, since that steers its curriculum.")
     key = instances.key_for(options.task, options.seed, options.company, options.skin)
     task, family = instances.load(key), catalogue.find(options.task)
     standing = Partitions(options.lineage)
