@@ -12,7 +12,7 @@ from seeds import catalogue
 
 def held_out() -> frozenset[str]:
     standing = Partitions()
-    return frozenset(id for id, family in catalogue.catalogue().items() if standing.of(family) == "held-out")
+    return frozenset(id for id, family in catalogue.listed().items() if standing.of(family) == "held-out")
 
 
 def seeing_as(role: str) -> AbstractContextManager[None]:

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from apps.registry import callers, instances, lifecycle, models
 from apps.registry.api.plumbing import STAFF, many, route
 from apps.registry.errors import BadInput
+from apps.registry.library import misses
 from apps.registry.training.partitions import Partitions
 from deskgym.spec import Task, TaskSummary
 from deskgym.spec.base import in_words
@@ -58,7 +59,10 @@ def show_task(request: Request, id: str) -> Task:
     except ValidationError as error:
         raise BadInput(in_words(error)) from None
     task = instances.load(instances.key_for(id, asked.seed, asked.company, asked.skin))
-    return task.model_copy(update={"partition": Partitions().of(catalogue.find(id))})
+    near_misses = [*task.near_misses, *misses.of(task)]
+    return task.model_copy(
+        update={"partition": Partitions().of(catalogue.find(id)), "near_misses": near_misses}
+    )
 
 
 @route("POST", Run, NewRun, roles=STAFF)
