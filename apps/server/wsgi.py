@@ -9,14 +9,12 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver
 from filelock import FileLock
 
 SWEEP_SECONDS = 1
-REGISTRY_LABELS = ("registry", "studio", "sessions")
 
 
 def world() -> WSGIHandler:
@@ -39,10 +37,7 @@ def control() -> WSGIHandler:
 
 def migrate_registry() -> None:
     with FileLock(settings.HOME / "registry.lock"):
-        executor = MigrationExecutor(connection)
-        targets = [node for node in executor.loader.graph.leaf_nodes() if node[0] in REGISTRY_LABELS]
-        if plan := executor.migration_plan(targets):
-            executor.migrate(targets, plan)
+        call_command("migrate", "registry", verbosity=0, skip_checks=True)
 
 
 def _application(side: str) -> WSGIHandler:

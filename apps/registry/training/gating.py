@@ -23,7 +23,7 @@ def decide(request: Gating) -> Gate:
         lineage=""
     )
     standing = Partitions(lineages.order_by("-id").values_list("lineage", flat=True).first())
-    families = catalogue.listed()
+    families = catalogue.catalogue()
 
     def within(side: list[Score], partition: Partition) -> list[Played]:
         return [

@@ -11,7 +11,6 @@ from apps.registry.training import alarms, scores
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs import estimates
 from deskgym.spec import ledger as spec
-from seeds import catalogue
 
 Cell = dict[str, Any]
 """The episodes that one checkpoint played on one instance."""
@@ -58,11 +57,7 @@ def read(request: spec.Reading) -> spec.Ledger:
         benchmarks=[
             spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
         ],
-        alarms=[
-            alarm
-            for alarm in alarms.raised(request.lineage)
-            if alarm.falling != "held-out" or catalogue.hidden() is None
-        ],
+        alarms=alarms.raised(request.lineage),
     )
 
 

@@ -1,2 +1,0 @@
-class Refused(ValueError):
-    """An import that can't go ahead. Nothing has changed."""

@@ -1,1 +1,0 @@
-"""Finding what identifies someone, and putting a stand-in in its place."""

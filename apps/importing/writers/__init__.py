@@ -1,1 +1,0 @@
-"""A batch, through its mask, into the bound company."""

@@ -1,1 +1,0 @@
-"""Tasks that are data: where they are kept, and how they travel."""

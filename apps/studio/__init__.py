@@ -1,1 +1,0 @@
-"""Pages for people, on the control port: play, author, review and dashboards."""

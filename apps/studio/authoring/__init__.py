@@ -1,1 +1,0 @@
-"""Author a task by doing it: stage, ask, show, check and prove."""
