@@ -39,12 +39,27 @@ def create(fill: Callable[[], None], *, salt: str, now: datetime) -> str:
             State.objects.create(now=now, salt=salt)
             with writing("setup"):
                 fill()
-            digest = _digest()
+            digest = digest_of_bound()
             _execute("VACUUM")
-        if not default_storage.exists(_pinned(digest)):
-            with path.open("rb") as content:
-                default_storage.save(_pinned(digest), File(content))
+        pin(path, digest)
     return digest
+
+
+def is_pinned(digest: str) -> bool:
+    return default_storage.exists(_pinned(digest))
+
+
+def pin(path: Path, digest: str) -> None:
+    if not is_pinned(digest):
+        with path.open("rb") as content:
+            default_storage.save(_pinned(digest), File(content))
+
+
+def unpin(digest: str) -> None:
+    """Only for a company that nothing refers to."""
+    default_storage.delete(_pinned(digest))
+    for path in (settings.HOME / "cache").glob(f"prepared-{digest}-*"):
+        path.unlink(missing_ok=True)
 
 
 def prepared(digest: str) -> Path:
@@ -125,7 +140,9 @@ def _execute(*statements: str) -> None:
             cursor.execute(statement)
 
 
-def _digest() -> str:
+def digest_of_bound() -> str:
+    """By the file's own tables and columns, so that a later release finds the same."""
+    tables = {}
     digest = hashlib.sha256(State.objects.get().now.isoformat().encode())
     introspection = connections[WORLD].introspection
     with connections[WORLD].cursor() as cursor:
@@ -133,8 +150,10 @@ def _digest() -> str:
         for table in sorted(introspection.table_names(cursor)):
             names = sorted(column.name for column in introspection.get_table_description(cursor, table))
             digest.update(ascii((table, names)).encode())
-        for model in journal.journalled():
-            columns = ", ".join(sorted(f'"{field.column}"' for field in model._meta.concrete_fields))
+            tables[table] = names
+        for model in (each for each in journal.journalled() if each._meta.db_table in tables):
+            known = (field.column for field in model._meta.concrete_fields)
+            columns = ", ".join(sorted(f'"{name}"' for name in known if name in tables[model._meta.db_table]))
             cursor.execute(f'SELECT {columns} FROM "{model._meta.db_table}" ORDER BY id')
             digest.update(ascii(cursor.fetchall()).encode())
     return digest.hexdigest()[:32]

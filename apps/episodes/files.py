@@ -20,6 +20,7 @@ from apps.workplace.transactions import state, writing
 from deskgym.spec import Entry
 
 ID = re.compile(r"[0-9a-f]{16}")
+_RECORDED = "-studio"
 
 
 def folder() -> Path:
@@ -66,6 +67,17 @@ class EpisodeFile:
             Header.objects.create(persona=persona, skin=skin, mode=mode, request_limit=request_limit)
             return self._rekey()
 
+    def record_for(self, studio: str) -> None:
+        """Give its pages the recorder, which reports to that origin alone. A fork does not inherit it."""
+        Path(f"{self.path}{_RECORDED}").write_text(studio)
+
+    @property
+    def recorded_for(self) -> str:
+        try:
+            return Path(f"{self.path}{_RECORDED}").read_text()
+        except FileNotFoundError:
+            return ""
+
     def fork(self) -> tuple[Self, str]:
         """A twin and its ticket. SQLite's backup sees the write-ahead log, which a file copy would miss."""
         twin = self._fresh()
@@ -86,7 +98,7 @@ class EpisodeFile:
                 State.objects.update(ended=True)
 
     def delete(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
+        for suffix in ("", "-wal", "-shm", _RECORDED):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
         binding.release_deleted()
 

@@ -8,8 +8,11 @@ from typing import cast
 from django.db import OperationalError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http.request import split_domain_port
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils.crypto import constant_time_compare
+from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from apps.episodes.acting import act
@@ -25,7 +28,7 @@ ENTRY = "/enter/"
 MAX_BODY = 12 * 2**20
 POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'self' {host}:*"
 )
 SIGNED_OUT = "You are signed out", "Open the link that you were given to sign in."
 ENDED = "This episode has ended", "Nothing more can be seen or changed here."
@@ -43,7 +46,9 @@ class EpisodeMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._route(cast(DeskRequest, request))
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        # The studio frames these pages from another port of the same host.
+        host, _ = split_domain_port(request.headers.get("Host", ""))
+        response.headers.setdefault("Content-Security-Policy", POLICY.format(host=host or "localhost"))
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
@@ -63,7 +68,7 @@ class EpisodeMiddleware:
                     return _notice(request, HTTPStatus.GONE, *ENDED)
                 if entering and header.mode == "browser":
                     return _enter(request, ticket)
-                return self._serve(request, header)
+                return _with_recorder(self._serve(request, header), file)
         except OperationalError:
             if file.path.exists():
                 raise
@@ -89,6 +94,20 @@ class EpisodeMiddleware:
             return self.get_response(request)
 
         return act(header.persona, request.method or "", request.path, respond, lambda each: each.status_code)
+
+
+def _with_recorder(response: HttpResponse, file: EpisodeFile) -> HttpResponse:
+    """Only the studio asks for it, and only for an episode that a person plays there."""
+    is_page = not response.streaming and response.get("Content-Type", "").startswith("text/html")
+    if is_page and "Content-Disposition" not in response and (studio := file.recorded_for):
+        tags = format_html(
+            '<meta name="studio" content="{}"><script type="module" src="{}"></script></head>',
+            studio,
+            static("studio/authoring/recorder.js"),
+        )
+        response.content = response.content.replace(b"</head>", tags.encode(), 1)
+        response["Content-Length"] = len(response.content)
+    return response
 
 
 def _for_api(request: HttpRequest) -> bool:

@@ -17,21 +17,29 @@ from deskgym.spec.task import Company
 from graders.judging.rubrics import version_of
 from seeds import catalogue, discovery, pool
 from seeds.authoring.family import Family
+from seeds.filed import Filed
 
 _READ_BY_FAMILIES = (".py", ".yaml", ".yml", ".md", ".txt", ".csv")
 
 
 def key_for(task: str, seed: int, company: str | None = None, skin: str | None = None) -> str:
     """The key of the stored instance, which is generated if it is new."""
-    family, look = catalogue.find(task), skin or catalogue.skin_for(seed)
+    family = catalogue.find(task)
+    variant = family.file.chosen(seed)[0] if isinstance(family, Filed) else None
+    look = skin or (variant.skin if variant else catalogue.skin_for(seed))
     if look not in SKINS:
         raise BadInput(unknown("skin", look, SKINS))
+    if variant:
+        if company and company != variant.company.name:
+            raise BadInput(f"{task} was authored in {variant.company.name}, so it can't be set in {company}.")
+        return pinned_key(family, seed, variant.company, look)
     name = company or pool.name_for(seed, held_out=Partitions().of(family) == "held-out")
     return pinned_key(family, seed, pool.company(name), look)
 
 
 def pinned_key(family: Family, seed: int, company: Company, skin: str) -> str:
     made_of = f"{_code()} {catalogue.salt_of(family.id, seed)} {family.summary.version} {company} {skin}"
+    made_of += f" {family.fingerprint}" if isinstance(family, Filed) else ""
     key = hashlib.sha256(made_of.encode()).hexdigest()
     if not Instance.objects.filter(key=key).exists():
         store(key, catalogue.instantiate(family, seed, company, skin))

@@ -41,11 +41,13 @@ def start(options: NewEpisode) -> Episode:
     if options.run and run is None:
         raise BadInput(f"There is no run {options.run!r}.")
     options = judging.settled(_with_purpose(options, run), run)
+    if options.lineage and catalogue.hidden() is not None:
+        raise BadInput("Only an admin's token may play in a lineage, since that steers its curriculum.")
     key = instances.key_for(options.task, options.seed, options.company, options.skin)
     task, family = instances.load(key), catalogue.find(options.task)
     standing = Partitions(options.lineage)
     if options.lineage and options.purpose == "policy":
-        if plan_for(task.company.name).held_out and standing.of(family) != "held-out":
+        if _is_held_out(task.company.name) and standing.of(family) != "held-out":
             raise BadInput(f"The company {task.company.name} is held out, so it can't be trained in.")
         if standing.of(family) == "held-out" or not standing.trained(family.id):
             mark_trained([family])
@@ -73,6 +75,14 @@ def start(options: NewEpisode) -> Episode:
             step_limit=step_limit,
             expires_at=timezone.now() + timedelta(seconds=options.lease),
         )
+
+
+def _is_held_out(company: str) -> bool:
+    """A task that came as a file may bring a company that is not of the pool."""
+    try:
+        return pool.plan_for(company).held_out
+    except pool.UnknownCompany:
+        return False
 
 
 def _with_purpose(options: NewEpisode, run: Run | None) -> NewEpisode:

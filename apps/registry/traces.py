@@ -1,7 +1,7 @@
 """The stored record of an episode: its steps, requests and journal."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Literal
 
@@ -73,6 +73,11 @@ def prune(days: float) -> Pruned:
             traces, size = traces + 1, size + default_storage.size(name)
             default_storage.delete(name)
     return Pruned(traces=traces, bytes=size)
+
+
+def discard(episode_ids: Iterable[str]) -> None:
+    for id in episode_ids:
+        default_storage.delete(_name(id))
 
 
 def _load(episode: Episode) -> Stored:

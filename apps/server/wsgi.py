@@ -9,12 +9,14 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver
 from filelock import FileLock
 
 SWEEP_SECONDS = 1
+REGISTRY_LABELS = ("registry", "studio", "sessions")
 
 
 def world() -> WSGIHandler:
@@ -37,7 +39,10 @@ def control() -> WSGIHandler:
 
 def migrate_registry() -> None:
     with FileLock(settings.HOME / "registry.lock"):
-        call_command("migrate", "registry", verbosity=0, skip_checks=True)
+        executor = MigrationExecutor(connection)
+        targets = [node for node in executor.loader.graph.leaf_nodes() if node[0] in REGISTRY_LABELS]
+        if plan := executor.migration_plan(targets):
+            executor.migrate(targets, plan)
 
 
 def _application(side: str) -> WSGIHandler:

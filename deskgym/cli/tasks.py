@@ -1,5 +1,6 @@
 """`deskgym tasks`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,7 +10,7 @@ from deskgym.cli import choices, output
 if TYPE_CHECKING:
     from deskgym.spec.task import TaskSummary
 
-app = typer.Typer(no_args_is_help=True, help="List the tasks, read one, or put some in a partition.")
+app = typer.Typer(no_args_is_help=True, help="List, read, export and add tasks, or put some in a partition.")
 
 Patterns = Annotated[list[str] | None, typer.Argument(help="Task ids, or patterns such as 'crm.*'.")]
 
@@ -35,6 +36,59 @@ def place(
     from deskgym.cli.lifetime import ask
 
     _list(ask(lambda gym: gym.place(*patterns, partition=partition.value, unlock=unlock)), as_json)
+
+
+@app.command()
+def export(
+    task_id: Annotated[str, typer.Argument(metavar="ID")],
+    to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the files go.")] = Path(),
+    seeds: Annotated[str, typer.Option(help="Of a family in code: the seeds that become variants.")] = "0",
+    as_json: output.AsJson = False,
+) -> None:
+    """Write a task as ID.yaml, with its schema and its companies."""
+    from deskgym.cli import lifetime
+    from deskgym.client import taskfiles
+    from deskgym.client.api import route
+    from deskgym.errors import BadInput
+    from deskgym.spec.taskfile import MAX_VARIANTS, Parcel
+
+    if len(numbers := choices.seeds(seeds)) > MAX_VARIANTS:
+        raise BadInput(f"A task file has {MAX_VARIANTS} variants at most, so give no more seeds than that.")
+
+    async def fetch() -> Parcel:
+        async with lifetime.control() as api:
+            return await api.get(route("tasks", task_id, "file"), Parcel, builds=True, seed=numbers)
+
+    *others, file = map(str, taskfiles.write(lifetime.complete(fetch()), to))
+    sentence = f"Wrote {file}. Keep these beside it: {', '.join(others)}."
+    output.either(as_json, {"id": task_id, "file": file, "beside": others}, sentence)
+
+
+@app.command()
+def add(
+    file: Annotated[Path, typer.Argument(help="A task's YAML file, with its companies folder beside it.")],
+    task_id: Annotated[str | None, typer.Option("--id", help="In place of the file's own.")] = None,
+    as_json: output.AsJson = False,
+) -> None:
+    """Add a task from its file. If the id was added or published before, this is its next version."""
+    from deskgym.cli import lifetime
+    from deskgym.client import taskfiles
+    from deskgym.client.api import checked
+    from deskgym.spec.task import TaskSummary
+    from deskgym.spec.taskfile import TaskFile
+
+    parcel = taskfiles.read(file)
+    if task_id is not None:
+        parcel = parcel.model_copy(update={"task": checked(TaskFile, **dict(parcel.task) | {"id": task_id})})
+
+    async def send() -> TaskSummary:
+        async with lifetime.control() as api:
+            return await api.post("task-files", parcel, TaskSummary, slow=True)
+
+    added = lifetime.complete(send())
+    proof = f"deskgym audit {added.id} --seeds {','.join(map(str, parcel.task.seeds()))}"
+    sentence = f"Added {added.id}, version {added.version}. To prove its grader: {proof}"
+    output.either(as_json, added.model_dump(mode="json"), sentence)
 
 
 def _list(tasks: "list[TaskSummary]", as_json: bool) -> None:

@@ -78,7 +78,9 @@ async def _audit_one(gym: Gym, task: Task, adversary: Adversary | None) -> Findi
         findings.results += await gym._probes(episode) if first and not fault else []
         verdicts.append(verdict)
     for miss in task.near_misses:
-        _, verdict, fault = await _play(gym, task, miss, looking=False)
+        # A ref means something only once a tree has given it.
+        by_ref = any(getattr(action, "ref", None) for action in miss.actions)
+        _, verdict, fault = await _play(gym, task, miss, looking=by_ref)
         findings.results.append(
             probe(f"the near miss {miss.name!r}", False, verdict.passed, fault or _uncaught(miss, verdict))
         )
@@ -139,7 +141,7 @@ def _uncaught(miss: NearMiss, verdict: Verdict) -> str:
     failed = [check.name for check in verdict.checks if not check.passed]
     if verdict.passed:
         return "The grader passes it."
-    if miss.caught_by in failed or (miss.caught_by == "stray" and verdict.strays):
+    if not miss.caught_by or miss.caught_by in failed or (miss.caught_by == "stray" and verdict.strays):
         return ""
     return f"It fails, but not by {miss.caught_by!r}. {_reasons(verdict)}"
 

@@ -45,6 +45,13 @@ class Load(Document):
     live: int
 
 
+class SignIn(Document):
+    """`POST sign-in-links`."""
+
+    username: str
+    path: str = Field(description="On the control port. It works once.")
+
+
 class Viewport(Document):
     width: int = Field(1280, ge=640, le=3840)
     height: int = Field(800, ge=480, le=2160)
@@ -241,6 +248,6 @@ class Trace(Document):
 
 
 class Problem(Document):
-    """The body of every refusal: 400 bad input, 401 no token, 404 unknown, 409 the episode has ended."""
+    """The body of every refusal: 400 bad input, 401 no token, 403 wrong role, 404 unknown, 409 has ended."""
 
     error: str

@@ -38,6 +38,11 @@ def version_of(write: Callable[..., Any], parts: Iterable[str] = ()) -> str:
     return _digest([*sorted(_Reach(write).texts()), repr(plain), *parts, _grader()])[:12]
 
 
+def version_of_data(texts: Iterable[str]) -> str:
+    """For a family that is data."""
+    return _digest([*texts, _grader()])[:12]
+
+
 def _digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 

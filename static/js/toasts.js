@@ -1,6 +1,6 @@
 import { element, fromTemplate, on } from "./dom.js";
 
-const COOKIE = "desk_toast";
+const COOKIE = document.documentElement.dataset.toastCookie ?? "desk_toast";
 const tray = document.getElementById("toasts");
 
 /** Show a toast in place of the last. It has no timer, so a slow reader sees what a fast one does. */

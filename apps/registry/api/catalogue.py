@@ -10,9 +10,10 @@ from drf_spectacular.utils import OpenApiParameter
 from pydantic import ValidationError
 from rest_framework.request import Request
 
-from apps.registry import instances, lifecycle, models
-from apps.registry.api.plumbing import many, route
+from apps.registry import callers, instances, lifecycle, models
+from apps.registry.api.plumbing import STAFF, many, route
 from apps.registry.errors import BadInput
+from apps.registry.library import misses
 from apps.registry.training.partitions import Partitions
 from deskgym.spec import Task, TaskSummary
 from deskgym.spec.base import in_words
@@ -31,26 +32,26 @@ def health(request: Request) -> Health:
     return Health(version=version("deskgym"), world_url=settings.WORLD_URL)
 
 
-@route("GET", Load)
+@route("GET", Load, roles=STAFF)
 def load(request: Request) -> Load:
     """How many of this server's episodes are live."""
     return Load(live=models.Episode.objects.filter(status="live", origin=settings.WORLD_URL).count())
 
 
-@route("GET", Builds)
+@route("GET", Builds, roles=STAFF)
 def builds(request: Request) -> Any:
     """The companies that are being built just now."""
     return Builds(pool.builds())
 
 
-@route("GET", TaskList, query=[PATTERN, OpenApiParameter("lineage", str)])
+@route("GET", TaskList, query=[PATTERN, OpenApiParameter("lineage", str)], roles=STAFF)
 def list_tasks(request: Request) -> Any:
     """The tasks that match any pattern, or all of them."""
     standing = Partitions(request.query_params.get("lineage"))
     return TaskList([*map(standing.summary, catalogue.matching(request.query_params.getlist("pattern")))])
 
 
-@route("GET", Task, query=INSTANCE)
+@route("GET", Task, query=INSTANCE, roles=STAFF)
 def show_task(request: Request, id: str) -> Task:
     """One seed's instance, with its checks and solutions. Never show it to an agent."""
     try:
@@ -58,21 +59,24 @@ def show_task(request: Request, id: str) -> Task:
     except ValidationError as error:
         raise BadInput(in_words(error)) from None
     task = instances.load(instances.key_for(id, asked.seed, asked.company, asked.skin))
-    return task.model_copy(update={"partition": Partitions().of(catalogue.find(id))})
+    near_misses = [*task.near_misses, *misses.of(task)]
+    return task.model_copy(
+        update={"partition": Partitions().of(catalogue.find(id)), "near_misses": near_misses}
+    )
 
 
-@route("POST", Run, NewRun)
+@route("POST", Run, NewRun, roles=STAFF)
 def start_run(body: NewRun) -> Run:
     """Open a run, which groups the episodes that name it."""
     run = models.Run.objects.create(id=secrets.token_hex(8), **body.model_dump())
     return Run(id=run.id, **body.model_dump())
 
 
-@route("GET", Run)
+@route("GET", Run, roles=STAFF)
 def show_run(request: Request, id: str) -> Run:
     """A run with its episodes."""
     run = models.Run.objects.filter(id=id).first()
     if run is None:
         raise Http404(f"There is no run {id!r}.")
-    episodes = [lifecycle.describe(episode) for episode in run.episodes.order_by("started_at", "id")]
+    episodes = [*map(lifecycle.describe, callers.episodes().filter(run=run).order_by("started_at", "id"))]
     return Run(id=run.id, episodes=episodes, **{name: getattr(run, name) for name in NewRun.model_fields})

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from django.http import Http404
 from rest_framework.request import Request
 
-from apps.registry import endings, lifecycle, traces
-from apps.registry.api.plumbing import route
+from apps.registry import callers, endings, lifecycle, traces
+from apps.registry.api.plumbing import STAFF, route
 from apps.registry.models import Episode
 from apps.simulation import voicing
 from deskgym.spec import EpisodeInfo, Progress, Trace, Verdict
@@ -16,25 +16,25 @@ from deskgym.spec.control import Aborting, Clock, Finishing, NewEpisode, NewStep
 
 
 def find(id: str) -> Episode:
-    episode = Episode.objects.filter(id=id).first()
+    episode = callers.episodes().filter(id=id).first()
     if episode is None:
         raise Http404(f"There is no episode {id!r}.")
     return episode
 
 
-@route("POST", EpisodeInfo, NewEpisode)
+@route("POST", EpisodeInfo, NewEpisode, roles=STAFF)
 def start_episode(body: NewEpisode) -> EpisodeInfo:
     """Copy the company, set the task's scene, and give the URL that signs a browser in."""
     return lifecycle.describe(lifecycle.start(body))
 
 
-@route("GET", EpisodeInfo)
+@route("GET", EpisodeInfo, roles=STAFF)
 def show_episode(request: Request, id: str) -> EpisodeInfo:
     """An episode, with its verdict once it has ended."""
     return lifecycle.describe(find(id))
 
 
-@route("POST", StepReceipt, NewStep)
+@route("POST", StepReceipt, NewStep, roles=STAFF)
 def record_step(body: NewStep, id: str) -> StepReceipt:
     """Store an action and what followed. At a limit, the episode is graded on the state reached."""
     episode = find(id)
@@ -43,14 +43,14 @@ def record_step(body: NewStep, id: str) -> StepReceipt:
     return StepReceipt(steps=steps, reward=lifecycle.pay(episode, verdict), verdict=verdict)
 
 
-@route("POST", Clock, Waiting)
+@route("POST", Clock, Waiting, roles=STAFF)
 def wait(body: Waiting, id: str) -> Clock:
     """Move the simulated clock."""
     with _voiced(find(id)) as episode:
         return Clock(now=lifecycle.wait(episode, body.minutes))
 
 
-@route("POST", Reply, Ask)
+@route("POST", Reply, Ask, roles=STAFF)
 def ask(body: Ask, id: str) -> Reply:
     """Put a question to the requester. It is journalled, and takes no simulated time."""
     with _voiced(find(id)) as episode:
@@ -68,19 +68,19 @@ def _voiced(episode: Episode) -> Iterator[Episode]:
         raise lifecycle.HasEnded(reason)
 
 
-@route("GET", Progress)
+@route("GET", Progress, roles=STAFF)
 def progress(request: Request, id: str) -> Progress:
     """How the checks stand now. For the trainer, never for the agent."""
     return lifecycle.progress(find(id))
 
 
-@route("POST", EpisodeInfo)
+@route("POST", EpisodeInfo, roles=STAFF)
 def fork(request: Request, id: str) -> EpisodeInfo:
     """A new episode with this one's saved state and steps."""
     return lifecycle.describe(lifecycle.fork(find(id)))
 
 
-@route("POST", EpisodeInfo)
+@route("POST", EpisodeInfo, roles=STAFF)
 def renew(request: Request, id: str) -> EpisodeInfo:
     """Renew the lease, as any other call or page request does."""
     episode = find(id)
@@ -88,7 +88,7 @@ def renew(request: Request, id: str) -> EpisodeInfo:
         return lifecycle.describe(episode)
 
 
-@route("POST", Verdict, Finishing)
+@route("POST", Verdict, Finishing, roles=STAFF)
 def finish(body: Finishing, id: str) -> Verdict:
     """End and grade the episode. Called again, it gives the same verdict."""
     return endings.finish(
@@ -96,13 +96,13 @@ def finish(body: Finishing, id: str) -> Verdict:
     )
 
 
-@route("POST", Verdict, Aborting)
+@route("POST", Verdict, Aborting, roles=STAFF)
 def abort(body: Aborting, id: str) -> Verdict:
     """End the episode as errored, with no reward: for faults that are not the agent's."""
     return endings.abort(find(id), body.reason)
 
 
-@route("GET", Trace)
+@route("GET", Trace, roles=STAFF)
 def trace(request: Request, id: str) -> Trace:
     """Actions, observations, requests, journal and verdict."""
     return traces.trace(find(id))

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.utils.crypto import constant_time_compare
+from django.utils.module_loading import import_string
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, RootModel, ValidationError
@@ -17,6 +18,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.episodes.companies import MissingCompany
+from apps.registry import callers
 from apps.registry.errors import BadInput
 from apps.registry.lifecycle import HasEnded
 from deskgym.spec.base import in_words
@@ -27,6 +29,7 @@ from seeds.catalogue import UnknownTask
 from seeds.pool import UnknownCompany
 
 _Body = TypeVar("_Body", bound=BaseModel)
+STAFF = ("author", "reviewer")
 _STATUSES: list[tuple[type[Exception], int]] = [
     (BadInput, 400),
     (BadTask, 400),
@@ -43,11 +46,16 @@ _STATUSES: list[tuple[type[Exception], int]] = [
 
 class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, str]:
+        """`request.auth` becomes the role of the token's owner, or `server`."""
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        known = bool(token) and constant_time_compare(token, settings.CONTROL_TOKEN)
-        if scheme.lower() not in ("bearer", "token") or not known:
-            raise exceptions.AuthenticationFailed("Send the server's token as `Authorization: Bearer TOKEN`.")
-        return None, token
+        if token and scheme.lower() in ("bearer", "token"):
+            if constant_time_compare(token, settings.CONTROL_TOKEN):
+                return None, "server"
+            if role := import_string(settings.ROLE_OF_TOKEN)(token):
+                return None, role
+        raise exceptions.AuthenticationFailed(
+            "Send the server's token, or a live one from the studio, as `Authorization: Bearer TOKEN`."
+        )
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -68,12 +76,20 @@ def route(
     query: Sequence[OpenApiParameter] = (),
     *,
     public: bool = False,
+    roles: Sequence[str] = ("admin",),
 ) -> Callable[[Callable[..., BaseModel | HttpResponseBase]], Any]:
-    """Make a view of a function that returns a document. With `takes`, its first argument is the body."""
+    """Make a view of a function that returns a document. With `takes`, its first argument is the body.
+
+    The server's token may call any route, and an admin's any but those for the `server` alone.
+    """
 
     def decorate(function: Callable[..., BaseModel | HttpResponseBase]) -> Any:
         def view(request: Request, /, **path: str) -> HttpResponseBase:
-            document = function(_body(request, takes) if takes else request, **path)
+            role = "server" if public else str(request.auth)
+            if role not in ("server", *roles) and (role != "admin" or "server" in roles):
+                raise exceptions.PermissionDenied(f"This takes a token of the {' or '.join(roles)} role.")
+            with callers.seeing_as(role):
+                document = function(_body(request, takes) if takes else request, **path)
             if isinstance(document, HttpResponseBase):
                 return document
             return HttpResponse(document.model_dump_json(), content_type="application/json")
@@ -93,8 +109,12 @@ def many(name: str, item: type[BaseModel]) -> Any:
 def refuse(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, exceptions.APIException):
         return Response({"error": str(error.detail)}, error.status_code)
-    status = next((status for kind, status in _STATUSES if isinstance(error, kind)), None)
+    status = status_of(error)
     return Response({"error": str(error)}, status) if status else None
+
+
+def status_of(error: Exception) -> int | None:
+    return next((status for kind, status in _STATUSES if isinstance(error, kind)), None)
 
 
 def _body(request: Request, shape: type[_Body]) -> _Body:

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from apps.registry import models, traces
 from apps.registry.api.catalogue import TaskList
 from apps.registry.api.episodes import find
-from apps.registry.api.plumbing import many, route
+from apps.registry.api.plumbing import STAFF, many, route
 from apps.registry.errors import BadInput
 from apps.registry.training import (
     coverage,
@@ -41,7 +41,7 @@ def place(body: Placing) -> Any:
     return TaskList(partitions.place(body))
 
 
-@route("GET", Members)
+@route("GET", Members, roles=STAFF)
 def suite(request: Request, name: str) -> Any:
     """The tasks and seeds of a frozen suite."""
     if name not in split.suites():
@@ -74,7 +74,7 @@ def sample(body: Sampling) -> Any:
     return Groups(sampling.sample(body))
 
 
-@route("POST", spec.Ledger, spec.Reading)
+@route("POST", spec.Ledger, spec.Reading, roles=STAFF)
 def read_ledger(body: spec.Reading) -> spec.Ledger:
     """Pass rates by task version and checkpoint, their totals, and any alarms."""
     return ledger.read(body)
@@ -88,13 +88,13 @@ def add_benchmark(body: spec.Benchmark) -> spec.Benchmark:
     return body
 
 
-@route("POST", Suspects, spec.Queueing)
+@route("POST", Suspects, spec.Queueing, roles=["reviewer"])
 def review_queue(body: spec.Queueing) -> Any:
     """The episodes most worth reading, with the reasons."""
     return Suspects(watch.queue(body))
 
 
-@route("POST", spec.Review, spec.Review)
+@route("POST", spec.Review, spec.Review, roles=["reviewer"])
 def review(body: spec.Review, id: str) -> spec.Review:
     """Say what an episode turned out to be."""
     models.Review.objects.update_or_create(episode=find(id), defaults=body.model_dump())
@@ -113,7 +113,7 @@ def gate(body: Gating) -> Gate:
     return gating.decide(body)
 
 
-@route("POST", spec.Coverage, spec.Selection)
+@route("POST", spec.Coverage, spec.Selection, roles=STAFF)
 def show_coverage(body: spec.Selection) -> spec.Coverage:
     """Tasks and pass rates by workflow, and the pages and services that no solution uses."""
     return coverage.report(body)

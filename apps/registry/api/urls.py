@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes, graders, training
+from apps.registry.api import catalogue, episodes, graders, taskfiles, training
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("builds", catalogue.builds),
     path("tasks", catalogue.list_tasks),
     path("tasks/<str:id>", catalogue.show_task),
+    path("tasks/<str:id>/file", taskfiles.export_task),
+    path("task-files", taskfiles.add_task),
     path("runs", catalogue.start_run),
     path("runs/<str:id>", catalogue.show_run),
     path("episodes", episodes.start_episode),

@@ -23,7 +23,7 @@ def decide(request: Gating) -> Gate:
         lineage=""
     )
     standing = Partitions(lineages.order_by("-id").values_list("lineage", flat=True).first())
-    families = catalogue.catalogue()
+    families = catalogue.listed()
 
     def within(side: list[Score], partition: Partition) -> list[Played]:
         return [

@@ -11,6 +11,7 @@ from apps.registry.training import alarms, scores
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs import estimates
 from deskgym.spec import ledger as spec
+from seeds import catalogue
 
 Cell = dict[str, Any]
 """The episodes that one checkpoint played on one instance."""
@@ -57,7 +58,11 @@ def read(request: spec.Reading) -> spec.Ledger:
         benchmarks=[
             spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
         ],
-        alarms=alarms.raised(request.lineage),
+        alarms=[
+            alarm
+            for alarm in alarms.raised(request.lineage)
+            if alarm.falling != "held-out" or catalogue.hidden() is None
+        ],
     )
 
 

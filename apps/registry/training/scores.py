@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from apps.registry import instances
+from apps.registry import callers, instances
 from apps.registry.errors import BadInput
 from apps.registry.models import Episode, Score
 from deskgym.spec import Verdict
@@ -52,7 +52,7 @@ def selected(selection: Selection) -> QuerySet[Score]:
     named = {name: value for name in ("checkpoint", "lineage") if (value := getattr(selection, name))}
     for name, value in named.items():
         require_known(name, value)
-    scores = Score.objects.filter(valid=True, **named)
+    scores = Score.objects.filter(valid=True, **named).exclude(callers.unseen("task"))
     if selection.patterns:
         return scores.filter(task__in=[family.id for family in catalogue.matching(selection.patterns)])
     return scores

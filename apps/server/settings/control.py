@@ -5,7 +5,7 @@ import os
 
 import dj_database_url
 
-from apps.server.settings import world
+from apps.server.settings import secret, world
 from apps.server.settings.world import *  # noqa: F403
 
 CONTROL_TOKEN = os.environ.get("DESKGYM_TOKEN", "")
@@ -17,18 +17,39 @@ WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
 INSTALLED_APPS = [
     *world.INSTALLED_APPS,
     "apps.registry",
+    "apps.studio",
     "apps.server",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "apps.studio.middleware.StudioMiddleware",
 ]
 ROOT_URLCONF = "apps.server.urls.control"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 
 world.HOME.mkdir(parents=True, exist_ok=True)
+
+SECRET_KEY = secret.kept_in(world.HOME / "studio.key")
+AUTH_USER_MODEL = "studio.Member"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
+ROLE_OF_TOKEN = "apps.studio.credentials.role_of_token"
+# Cookies ignore ports, so it is the path that keeps these from the workplace's pages.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "deskgym_studio", "deskgym_studio_csrf"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/studio/"
+CSRF_COOKIE_HTTPONLY = True
+CSRF_HEADER_NAME = "HTTP_X_PAGE_TOKEN"
+CSRF_FAILURE_VIEW = "apps.studio.views.signing_in.stale_page"
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
 _REGISTRY_URL = os.environ.get("DESKGYM_DATABASE_URL")
 _LOCAL_REGISTRY = {
     "ENGINE": "django.db.backends.sqlite3",

@@ -1,0 +1,1 @@
+"""Real mail, calendars and CRM exports, brought into a named company with stand-ins."""

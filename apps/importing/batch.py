@@ -1,0 +1,71 @@
+"""What the files say, before anything is replaced. It is never stored."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from apps.calendar.details import Details
+from apps.inbox.addresses import Address
+from deskgym.spec.importing import Skipped
+
+
+@dataclass(frozen=True, kw_only=True)
+class Letter:
+    where: str
+    key: str
+    answers: list[str]
+    """The keys of the messages before it, the nearest first."""
+    thread: str
+    sender: Address
+    readers: dict[str, list[Address]]
+    delivered_to: list[Address]
+    subject: str
+    text: str
+    quoted: str
+    at: datetime | None
+    automatic: bool
+
+    @property
+    def parties(self) -> list[Address]:
+        return [self.sender, *(each for kind in self.readers.values() for each in kind), *self.delivered_to]
+
+
+class Attendee(NamedTuple):
+    who: Address
+    optional: bool
+    response: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meeting:
+    where: str
+    uid: str
+    details: Details
+    host: Address | None
+    guests: list[Attendee]
+    skips: set[date]
+    replaces: date | None
+
+    @property
+    def parties(self) -> list[Address]:
+        return [*filter(None, [self.host]), *(guest.who for guest in self.guests)]
+
+
+@dataclass(frozen=True)
+class Record:
+    where: str
+    kind: str
+    values: dict[str, Any]
+    """By the names in `fixtures/importing/columns.yaml`. An empty cell has no entry."""
+
+
+@dataclass
+class Batch:
+    letters: list[Letter] = field(default_factory=list)
+    meetings: list[Meeting] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def skip(self, where: str, why: str) -> None:
+        self.skipped.append(Skipped(where=where, why=why[:400]))

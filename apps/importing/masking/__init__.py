@@ -1,0 +1,1 @@
+"""Finding what identifies someone, and putting a stand-in in its place."""

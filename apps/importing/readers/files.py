@@ -1,0 +1,74 @@
+"""Tell what each file is, and read them all."""
+
+import codecs
+import re
+from pathlib import PurePath
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+
+from apps.importing.batch import Batch
+from apps.importing.errors import Refused
+from apps.importing.readers import calendars, mail, tables
+from deskgym.spec.importing import MAX_MB, TOO_LARGE, NewImport
+
+_KINDS = {".eml": "mail", ".mbox": "mail", ".mbx": "mail", ".ics": "calendar", ".csv": "table", ".tsv": "table"}
+_MAIL = re.compile(rb"From \S+ .*\d:\d|(?i:from|received|return-path|delivered-to|mime-version|message-id): ")
+_OPTIONS = {"date_order": "--date-order", "decimal_mark": "--decimal-mark"}
+
+
+def read(options: NewImport, zone: ZoneInfo) -> Batch:
+    """A file that can't be read at all stops the import. An item that can't is skipped."""
+    if sum(len(file.content) for file in options.files) > MAX_MB * 2**20:
+        raise Refused(TOO_LARGE)
+    batch = Batch()
+    for file in options.files:
+        try:
+            _read(file.name, file.content, batch, options, zone)
+        except Refused as error:
+            raise Refused(f"{file.name}: {error}") from None
+        except ValidationError as error:
+            flags = [f" ({_OPTIONS[name]})" for name in getattr(error, "error_dict", {}) if name in _OPTIONS]
+            said = " ".join(error.messages).removesuffix(".")
+            raise Refused(f"{file.name}: {said}{''.join(flags)}.") from None
+    return batch
+
+
+def _read(name: str, content: bytes, batch: Batch, options: NewImport, zone: ZoneInfo) -> None:
+    encoding = options.encoding
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content, encoding = content.decode("utf-16", "replace").encode(), "utf-8"
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if not content.strip():
+        raise Refused("It is empty.")
+    kind = _kind(name, content.lstrip()[:200])
+    if kind == "mail":
+        mail.read(name, content, batch)
+    elif kind == "calendar":
+        calendars.read(name, _decoded(name, content, encoding, batch).strip().encode(), batch, zone)
+    else:
+        tables.read(name, _decoded(name, content, encoding, batch), batch, options)
+
+
+def _kind(name: str, opening: bytes) -> str:
+    suffix = PurePath(name).suffix.lower()
+    if opening.upper().startswith(b"BEGIN:VCALENDAR"):
+        return "calendar"
+    if opening.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"!BDN", b"\x1f\x8b")):
+        raise Refused("This is an archive or an Office file. Unpack it, or save it as .eml, .mbox or .csv.")
+    if suffix not in _KINDS and _MAIL.match(opening):
+        return "mail"
+    if suffix not in (*_KINDS, ".txt"):
+        raise Refused("Only .eml, .mbox, .ics and .csv files can be imported.")
+    return _KINDS.get(suffix, "table")
+
+
+def _decoded(name: str, content: bytes, encoding: str | None, batch: Batch) -> str:
+    try:
+        return content.decode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        if encoding:
+            raise Refused(f"It can't be read as {encoding}. Encodings have names such as cp1250.") from None
+    # As Outlook and Excel save it in the West.
+    batch.notes.append(f"{name} is not UTF-8, so it is read as Windows-1252. If accents look wrong, name its encoding.")
+    return content.decode("cp1252", "replace")

@@ -1,0 +1,1 @@
+"""A batch, through its mask, into the bound company."""

@@ -1,0 +1,1 @@
+"""Tasks that are data: where they are kept, and how they travel."""

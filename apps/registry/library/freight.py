@@ -1,0 +1,105 @@
+"""Pack a task with its companies, and take in one that was packed elsewhere."""
+
+import gzip
+import io
+import sqlite3
+import zlib
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from django.core.exceptions import MultipleObjectsReturned, ObjectDoesNotExist
+from django.db import DatabaseError
+
+from apps.episodes import companies
+from apps.episodes.binding import opened
+from apps.registry import instances
+from apps.registry.errors import BadInput
+from apps.registry.library import shelf
+from apps.registry.library.models import StoredTask
+from deskgym.spec.task import Company
+from deskgym.spec.taskfile import MAX_VARIANTS, Parcel, TaskFile
+from seeds import catalogue
+from seeds.filed import Filed, variant_of
+
+MAX_COMPANY = 200 * 2**20
+
+
+def file_of(id: str, seeds: Sequence[int] = (0,)) -> TaskFile:
+    """A published task as it is. Of a family in code, the instances of `seeds` become the variants."""
+    family = catalogue.find(id)
+    if isinstance(family, Filed):
+        return family.file
+    if not 0 < len(seeds) <= MAX_VARIANTS:
+        raise BadInput(f"A task file has 1 to {MAX_VARIANTS} variants, so give that many seeds.")
+    variants = [variant_of(instances.load(instances.key_for(id, seed))) for seed in seeds]
+    return TaskFile(**family.summary.model_dump(exclude={"version", "partition"}), variants=variants)
+
+
+def pack(file: TaskFile) -> Parcel:
+    packed = {}
+    for digest in {variant.company.digest for variant in file.variants}:
+        with companies.scratch() as path:
+            companies.copy_pinned(digest, path)
+            packed[digest] = gzip.compress(path.read_bytes(), compresslevel=6, mtime=0)
+    return Parcel(task=file, companies=packed)
+
+
+def unpack(parcel: Parcel) -> StoredTask:
+    """If the task is refused, its companies are not kept either."""
+    shelf.check_id(parcel.task.id)
+    taken = []
+    try:
+        for company in (variant.company for variant in parcel.task.variants):
+            if not companies.is_pinned(company.digest):
+                _take_in(company, parcel.companies.get(company.digest))
+                taken.append(company.digest)
+        return shelf.publish(parcel.task)
+    except Exception:
+        for digest in taken:
+            companies.unpin(digest)
+        raise
+
+
+def _take_in(company: Company, packed: bytes | None) -> None:
+    name = f"companies/{company.digest}.sqlite.gz"
+    if packed is None:
+        raise BadInput(f"The company {company.name} is not in this data folder, and {name} is missing.")
+    with companies.scratch() as path:
+        try:
+            _unzip(packed, path)
+            _require_plain_tables(path)
+            with opened(path):
+                if companies.digest_of_bound() != company.digest:
+                    raise ValueError("its rows are not those that its name stands for")
+        except (OSError, EOFError, ValueError, zlib.error, sqlite3.Error, DatabaseError) as error:
+            raise BadInput(f"{name} is no company file: {str(error).rstrip('.')}.") from None
+        except (ObjectDoesNotExist, MultipleObjectsReturned):
+            raise BadInput(f"{name} is no company file: it has no clock.") from None
+        companies.pin(path, company.digest)
+    try:
+        companies.prepared(company.digest)
+    except (DatabaseError, LookupError) as error:
+        companies.unpin(company.digest)
+        raise BadInput(f"{name} does not fit this release of deskgym: {error}.") from None
+
+
+def _unzip(packed: bytes, path: Path) -> None:
+    with gzip.open(io.BytesIO(packed)) as source, path.open("wb") as target:
+        while chunk := source.read(2**20):
+            if not target.tell() and not chunk.startswith(b"SQLite format 3\0"):
+                raise ValueError("it is not SQLite")
+            if target.tell() + len(chunk) > MAX_COMPANY:
+                raise ValueError(f"it unpacks to over {MAX_COMPANY // 2**20} MB")
+            target.write(chunk)
+
+
+def _require_plain_tables(path: Path) -> None:
+    """A trigger, a view or a virtual table would be code, which every episode would run."""
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+        database.execute("PRAGMA trusted_schema=OFF")
+        for kind, name, page in database.execute("SELECT type, name, rootpage FROM sqlite_master"):
+            if kind not in ("table", "index") or not page:
+                raise ValueError(f"it may hold only tables and indexes, and has the {kind} {name[:60]!r}")
+        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise ValueError("it is damaged")

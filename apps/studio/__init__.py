@@ -1,0 +1,1 @@
+"""Pages for people, on the control port: play, author, review and dashboards."""

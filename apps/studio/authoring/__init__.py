@@ -1,0 +1,1 @@
+"""Author a task by doing it: stage, ask, show, check and prove."""

@@ -1,0 +1,13 @@
+"""Everything under /studio/."""
+
+from django.urls import path
+
+from apps.studio.views import home, signing_in
+
+app_name = "studio"
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("sign-in/", signing_in.sign_in, name="sign-in"),
+    path("sign-in/<str:secret>/", signing_in.by_link, name="link"),
+    path("sign-out/", signing_in.sign_out, name="sign-out"),
+]
