@@ -61,7 +61,9 @@ def _run(options: NewImport) -> Imported:
         if created and not options.preview:
             _save(company, office, revision.pin(), created)
     if days := office.mask.moved_by.days:
-        batch.notes.append(f"Dates move {abs(days) // 7:,} weeks {'on' if days > 0 else 'back'}, to the company's present.")
+        batch.notes.append(
+            f"Dates move {abs(days) // 7:,} weeks {'on' if days > 0 else 'back'}, to the company's present."
+        )
     return Imported(
         created=created,
         skipped=batch.skipped,
@@ -74,9 +76,13 @@ def _run(options: NewImport) -> Imported:
 def _company(options: NewImport) -> NamedCompany:
     name = options.company
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
-        raise Refused("A company's name has up to 40 letters, digits, hyphens and underscores, as in support-2026.")
+        raise Refused(
+            "A company's name has up to 40 letters, digits, hyphens and underscores, as in support-2026."
+        )
     if companies.is_generated(name):
-        raise Refused(f"{name} is a generated company, which never changes. Give a new name, such as my-{name}.")
+        raise Refused(
+            f"{name} is a generated company, which never changes. Give a new name, such as my-{name}."
+        )
     if options.base and options.base not in companies.bases():
         raise Refused(unknown("base company", options.base, companies.bases()))
     if company := NamedCompany.objects.filter(name=name).first():

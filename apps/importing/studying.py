@@ -32,7 +32,12 @@ def mask_for(batch: Batch, options: NewImport, memory: Memory, days_moved: int |
     """In the bound company. `days_moved` is that of its last import."""
     company, parties = Organization.objects.get(), list(_parties(batch))
     teams = dict(Mailbox.objects.filter(owner=None).values_list("team", "team_address"))
-    said = [*_prose(batch), *map(str, parties), *(str(each.values) for each in batch.records), *options.replace]
+    said = [
+        *_prose(batch),
+        *map(str, parties),
+        *(str(each.values) for each in batch.records),
+        *options.replace,
+    ]
     said += [*Staff.objects.values_list("name", flat=True), *Account.objects.values_list("name", flat=True)]
     names = Names(memory, map(fold, set(TOKEN.findall(" ".join(said)))), options.keep)
     addresses = Addresses(names, Home(company.name, company.domain, teams))
@@ -87,14 +92,18 @@ def _ours(batch: Batch, options: NewImport, addresses: Addresses) -> list[str]:
             raise Refused(f"“{each[:60]}” is neither a domain nor an address.")
         if "@" not in each and label_of(each) in listed("freemail"):
             raise Refused(f"Anyone can have an address at {each}. Give your whole address.")
-    owners = [each.values.get(field, "").lower() for each in batch.records for field in ("owner", "owner_email")]
+    owners = [
+        each.values.get(field, "").lower() for each in batch.records for field in ("owner", "owner_email")
+    ]
     found = [each for each in owners if Address(each).valid]
     if not given and not any(addresses.is_ours(party.address) for party in _parties(batch)):
         scores: Counter[str] = Counter()
         for letter in batch.letters:
             scores.update(dict.fromkeys((side_of(each.address) for each in letter.parties), 4))
             scores.update(dict.fromkeys((side_of(each.address) for each in letter.delivered_to), 8))
-            scores.update({side_of(each.address): 1 if letter.answers else 2 for each in letter.readers["to"]})
+            scores.update(
+                {side_of(each.address): 1 if letter.answers else 2 for each in letter.readers["to"]}
+            )
         for meeting in batch.meetings:
             scores.update(dict.fromkeys((side_of(each.address) for each in meeting.parties), 4))
         sides = {side_of(party.address): party.address for party in _parties(batch)}
@@ -110,7 +119,10 @@ def _distance(batch: Batch, before: int | None) -> timedelta:
     now = timezone.localtime(clock.now())
     sent = [timezone.localtime(letter.at) for letter in batch.letters if letter.at]
     happened = [at.date() + timedelta(days=at.time() > now.time()) for at in sent] or [
-        each.values[field] for each in batch.records for field in ("created", "modified") if field in each.values
+        each.values[field]
+        for each in batch.records
+        for field in ("created", "modified")
+        if field in each.values
     ]
     planned: list[date] = [meeting.details.first_day for meeting in batch.meetings]
     planned += [each.values["close_date"] for each in batch.records if "close_date" in each.values]
@@ -118,7 +130,10 @@ def _distance(batch: Batch, before: int | None) -> timedelta:
         return timedelta(days=before or 0)
     # With plans alone, the middle one lands in the coming week.
     gap = now.date() - (max(happened) if happened else median_low(planned) - WEEK)
-    if before is not None and (timedelta() if happened else -STILL_RECENT) <= gap - timedelta(before) <= STILL_RECENT:
+    if (
+        before is not None
+        and (timedelta() if happened else -STILL_RECENT) <= gap - timedelta(before) <= STILL_RECENT
+    ):
         return timedelta(before)
     return gap // WEEK * WEEK
 

@@ -27,7 +27,7 @@ from graders.evidence import Evidence
 from graders.grade import grade
 from seeds import catalogue
 from seeds.catalogue import salt_of
-from seeds.company.plan import plan_for
+from seeds.company.plan import UnknownCompany, plan_for
 
 REQUESTS_PER_STEP = 50
 
@@ -80,8 +80,8 @@ def start(options: NewEpisode) -> Episode:
 def _is_held_out(company: str) -> bool:
     """A task that came as a file may bring a company that is not of the pool."""
     try:
-        return pool.plan_for(company).held_out
-    except pool.UnknownCompany:
+        return plan_for(company).held_out
+    except UnknownCompany:
         return False
 
 

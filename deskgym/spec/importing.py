@@ -27,7 +27,9 @@ class SourceFile(Document):
 class NewImport(Document):
     company: str = Field(max_length=200)
     files: list[SourceFile] = Field(min_length=1, max_length=MAX_FILES)
-    base: str | None = Field(None, max_length=40, description="The generated company that a new one begins as.")
+    base: str | None = Field(
+        None, max_length=40, description="The generated company that a new one begins as."
+    )
     ours: Phrases = Field([], description="Your own mail domains or addresses. Their people become staff.")
     replace: Phrases = Field([], description="Words to replace, besides those that are detected.")
     keep: Phrases = Field([], description="Words to leave, though they look like names.")

@@ -35,7 +35,9 @@ def side_of(address: str) -> str:
 
 
 def is_role(address: str) -> bool:
-    return set(re.findall(r"[^\W\d_]+", address.lower().partition("@")[0].partition("+")[0])) <= listed("roles")
+    return set(re.findall(r"[^\W\d_]+", address.lower().partition("@")[0].partition("+")[0])) <= listed(
+        "roles"
+    )
 
 
 class Addresses:
@@ -108,11 +110,17 @@ class Addresses:
         named = [part for part in parts if len(part) > 2 and not words.is_everyday(part)]
         if len(parts) == 2 and words.is_given_name(parts[0]):
             named = parts
-        return self.names.person(" ".join(named[:-1]), named[-1]) if named[1:] else self.names.person("".join(named))
+        return (
+            self.names.person(" ".join(named[:-1]), named[-1])
+            if named[1:]
+            else self.names.person("".join(named))
+        )
 
 
 def _split(label: str) -> tuple[str, str]:
     """`acmefreight` as a name and a trade."""
-    trades = (each for each in sorted(listed("trades")) if label.endswith(each) and len(label) > len(each) + 3)
+    trades = (
+        each for each in sorted(listed("trades")) if label.endswith(each) and len(label) > len(each) + 3
+    )
     trade = max(trades, key=len, default="")
     return label.removesuffix(trade).strip("-"), trade

@@ -50,7 +50,9 @@ def _read(given: dict[str, str], near: date) -> date:
     day = int(given.get("day", 15))
     if "year" in given:
         year = int(given["year"])
-        return date(year if year > 99 else year + (2000 if year + 2000 < near.year + 20 else 1900), month, day)
+        return date(
+            year if year > 99 else year + (2000 if year + 2000 < near.year + 20 else 1900), month, day
+        )
     years = [near.year - 1, near.year, near.year + 1]
     return date(min(years, key=lambda year: abs((year - near.year) * 12 + month - near.month)), month, day)
 

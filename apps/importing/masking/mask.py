@@ -12,7 +12,9 @@ from apps.importing.masking.words import TOKEN, fold, listed
 
 _HOST = r"(?:[\w-]{1,63}\.){1,8}"
 _EMAIL = re.compile(rf"(?<![\w.+-])\w[\w.+'%=-]{{0,99}}(?:@| ?[\[(]at[\])] ?){_HOST}[^\W\d_]{{2,24}}")
-_URL = re.compile(r"(?i)(\b[a-z]{3,8}://|\bwww\.)(?:[^\s/@]{1,99}@)?([\w.-]*\w)((?:[:/?#][^\s<>\"]*[^\s<>\".,;:!?)\]])?)")
+_URL = re.compile(
+    r"(?i)(\b[a-z]{3,8}://|\bwww\.)(?:[^\s/@]{1,99}@)?([\w.-]*\w)((?:[:/?#][^\s<>\"]*[^\s<>\".,;:!?)\]])?)"
+)
 _DOMAIN = rf"(?<![\w.-])()({_HOST}(?:%s))\b(?!\.\w)((?:/[^\s<>\"]*[^\s<>\".,;:!?)\]])?)"
 _GAP = re.compile(r"[^\w\U000f0000-\U0010ffff]{0,4}|_")
 _VERB_GOES_ON = re.compile(r" (?:I|you|we|he|she|it|they|the|this|that|these|them|us|me|my|our|your|as|be)\b")
@@ -90,8 +92,12 @@ class Mask:
         text = self._sub(numbers.PHONE, text, lambda match: ("phone", digits.phone(match[0])))
         text = self._sub(numbers.HARMLESS, text, lambda match: ("", match[0]))
         text = self._sub(numbers.IP, text, lambda match: ("number", digits.ip(match[0])))
-        text = self._sub(places.POSTCODE, text, lambda match: ("place", places.postcode(self.names, match[0])))
-        text = numbers.LABELLED.sub(lambda match: match[1] + self._hold(match[2], "number", digits.other(match[2])), text)
+        text = self._sub(
+            places.POSTCODE, text, lambda match: ("place", places.postcode(self.names, match[0]))
+        )
+        text = numbers.LABELLED.sub(
+            lambda match: match[1] + self._hold(match[2], "number", digits.other(match[2])), text
+        )
         return self._sub(numbers.LONG, text, lambda match: digits.long(match[0], _before(match, 40)))
 
     def _email(self, match: re.Match[str]) -> Found:
@@ -115,11 +121,16 @@ class Mask:
     def _streets(self, text: str) -> str:
         pieces, at = [], 0
         while match := places.STREET.search(text, at):
-            pieces += [text[at : match.start()], self._hold(match[0], "place", places.street(self.names, match["street"]))]
+            pieces += [
+                text[at : match.start()],
+                self._hold(match[0], "place", places.street(self.names, match["street"])),
+            ]
             at = match.end()
             if after := places.AFTER_STREET.match(text, at):
                 if not words.is_everyday(after["town"]):
-                    places.town(self.names, re.sub(r"(?<=\w{3})\..*| [A-Z]{1,2}(?:\d.*)?$", "", after["town"]))
+                    places.town(
+                        self.names, re.sub(r"(?<=\w{3})\..*| [A-Z]{1,2}(?:\d.*)?$", "", after["town"])
+                    )
                 for code in (name for name in ("code", "last") if after[name]):
                     stand_in = places.postcode(self.names, after[code])
                     pieces += [text[at : after.start(code)], self._hold(after[code], "place", stand_in)]
@@ -146,7 +157,10 @@ class Mask:
                 found = self.names.find("".join(keys[place : end + 1]))
                 if found and found[0] != but and (sure or _is_meant(text, tokens[place : end + 1])):
                     said = text[token.start() : tokens[end].end()]
-                    pieces += [text[at : token.start()], self._hold(said, found[0], _cased(found[1], said, sure))]
+                    pieces += [
+                        text[at : token.start()],
+                        self._hold(said, found[0], _cased(found[1], said, sure)),
+                    ]
                     at = tokens[end].end()
                     break
         return "".join([*pieces, text[at:]])
@@ -160,7 +174,11 @@ def _is_meant(text: str, tokens: list[re.Match[str]]) -> bool:
     """Someone called Will takes nothing from `we will` or `Will you`."""
     first, said = tokens[0], "".join(token[0] for token in tokens)
     if tokens[1:]:
-        return not all(words.is_everyday(token[0]) for token in tokens) or len(said) > 8 or tokens[-1][0].istitle()
+        return (
+            not all(words.is_everyday(token[0]) for token in tokens)
+            or len(said) > 8
+            or tokens[-1][0].istitle()
+        )
     if cues.is_contraction(text, first):
         return False
     if not words.is_everyday(said) and len(said) > 2:

@@ -43,7 +43,9 @@ class Names:
 
     def fresh(self, key: str, stock: Sequence[str] = ()) -> str:
         start, invented = self.memory.draw(key), words.invented()
-        tries = [each[(start + step * 7) % len(each)] for each in (stock, invented) if each for step in range(60)]
+        tries = [
+            each[(start + step * 7) % len(each)] for each in (stock, invented) if each for step in range(60)
+        ]
         doubled = (f"{tries[-1]}-{invented[(start + step) % len(invented)]}" for step in count())
         free = next(each for options in (tries, doubled) for each in options if fold(each) not in self._taken)
         self._taken.add(fold(free))

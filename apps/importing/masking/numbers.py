@@ -10,8 +10,12 @@ _WRAP = r"(?:[ .–-]{1,3}| ?\n[> ]{0,8})"
 IBAN = re.compile(
     r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2}(?: ?(?=[A-Z]{0,3}\d)[A-Z0-9]{4}){0,5}(?: ?(?=[A-Z]{0,2}\d)[A-Z0-9]{1,3})?\b"
 )
-CARD = re.compile(rf"(?<![\d+])(?:[2-6]\d{{3}}(?:{_WRAP}\d{{4}}){{3}}|3\d{{3}}{_WRAP}\d{{6}}{_WRAP}\d{{5}})(?!\d)")
-PHONE = re.compile(rf"(?<![\d+])(?:\+?1{_WRAP}?)?(?:\(\d{{3}}\){_WRAP}?|\d{{3}}{_WRAP})\d{{3}}{_WRAP}\d{{4}}(?![ .-]?\d)")
+CARD = re.compile(
+    rf"(?<![\d+])(?:[2-6]\d{{3}}(?:{_WRAP}\d{{4}}){{3}}|3\d{{3}}{_WRAP}\d{{6}}{_WRAP}\d{{5}})(?!\d)"
+)
+PHONE = re.compile(
+    rf"(?<![\d+])(?:\+?1{_WRAP}?)?(?:\(\d{{3}}\){_WRAP}?|\d{{3}}{_WRAP})\d{{3}}{_WRAP}\d{{4}}(?![ .-]?\d)"
+)
 IP = re.compile(r"(?<![\d.+])(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)(?!\.?\d)")
 HARMLESS = re.compile(
     rf"{_MONEY} ?\d{{1,9}}(?:[,. ]\d{{3}}(?!\d)){{0,4}}(?:[.,]\d\d?)?(?![\d-])"
@@ -27,7 +31,9 @@ LABELLED = re.compile(
 )
 LONG = re.compile(r"(?:\+ ?|\(\+?)?\d(?:(?:[ ./–-]|\) ?-?| ?\(| [-/] )?\d){6,400}")
 _CALLED = re.compile(r"(?i)\b(?:call|phone|tel|mobile|cell|fax|ring|dial|reach)\b[^\d\n]{0,16}$")
-_NOT_CALLED = re.compile(r"(?i)\b(?:account|acct|a/c|order|invoice|ref|routing|ssn|id|po)\b[^\d\n]{0,12}$|\w-?$")
+_NOT_CALLED = re.compile(
+    r"(?i)\b(?:account|acct|a/c|order|invoice|ref|routing|ssn|id|po)\b[^\d\n]{0,12}$|\w-?$"
+)
 
 
 def digits_of(text: str) -> str:
@@ -85,4 +91,6 @@ def _poured(digits: str, shape: str) -> str:
 
 
 def _passes_luhn(digits: str) -> bool:
-    return sum(sum(divmod(int(each) * (1 + place % 2), 10)) for place, each in enumerate(digits[::-1])) % 10 == 0
+    return (
+        sum(sum(divmod(int(each) * (1 + place % 2), 10)) for place, each in enumerate(digits[::-1])) % 10 == 0
+    )

@@ -32,7 +32,9 @@ AFTER_STREET = re.compile(
     rf"(?:(?<=\.)|,| \d{{4,5}}\b| (?:{_POSTCODE})|$))){_TOWN}(?:,? (?P<last>\d{{4,5}})\b)?",
     re.MULTILINE,
 )
-POSTCODE = re.compile(rf"\b(?:{_POSTCODE})\b|(?:(?<=, [A-Z]{{2}} )|(?<=[a-z] [A-Z]{{2}} )(?<!PO )(?<!ID ))\d{{5}}(?:-\d{{4}})?\b")
+POSTCODE = re.compile(
+    rf"\b(?:{_POSTCODE})\b|(?:(?<=, [A-Z]{{2}} )|(?<=[a-z] [A-Z]{{2}} )(?<!PO )(?<!ID ))\d{{5}}(?:-\d{{4}})?\b"
+)
 
 
 def street(names: Names, text: str) -> str:

@@ -32,7 +32,9 @@ def fold(text: str) -> str:
     """Letters and digits alone, without case or accents."""
     if text.isascii() and text.isalnum():
         return text.lower()
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED))))
+    return "".join(
+        filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSED)))
+    )
 
 
 def spellings(word: str) -> set[str]:
@@ -60,7 +62,9 @@ def is_public(word: str) -> bool:
 
 def is_given_name(word: str) -> bool:
     """An English word must be a common name to count: there are people called Price and General."""
-    return fold(word) in (_names("first_names", "en_US") if is_english(word) else _names("first_names", *_LOCALES))
+    return fold(word) in (
+        _names("first_names", "en_US") if is_english(word) else _names("first_names", *_LOCALES)
+    )
 
 
 def is_surname(word: str) -> bool:
@@ -103,7 +107,9 @@ def _stock_of(kind: str) -> list[str]:
 
 @cache
 def _names(kind: str, *locales: str) -> frozenset[str]:
-    return frozenset(fold(name) for each in locales for name in getattr(_provider(f"person.{each}"), kind, ()))
+    return frozenset(
+        fold(name) for each in locales for name in getattr(_provider(f"person.{each}"), kind, ())
+    )
 
 
 @cache
@@ -121,7 +127,11 @@ def _public() -> frozenset[str]:
     cities = [zone.rpartition("/")[2] for zone in available_timezones()]
     cities += [place["city"] for place in stock("company/places")["places"]] + ["San Francisco"]
     address = _provider("address.en_US")
-    places = {fold(word) for place in (*cities, *address.states, *address.countries) for word in TOKEN.findall(place)}
+    places = {
+        fold(word)
+        for place in (*cities, *address.states, *address.countries)
+        for word in TOKEN.findall(place)
+    }
     people = _names("first_names", "en_US") | _names("last_names", "en_US")
     return (places - people) | listed("public", "legal", "titles")
 

@@ -42,7 +42,9 @@ def read(name: str, content: bytes, batch: Batch, zone: ZoneInfo) -> None:
             if "rdate" in component:
                 batch.skip(f"{where}, RDATE", "Extra dates of a series are left out.")
             if "attach" in component:
-                batch.skip(f"{where}, attachment", "Attachments are left out: names in them can't be replaced.")
+                batch.skip(
+                    f"{where}, attachment", "Attachments are left out: names in them can't be replaced."
+                )
 
 
 def _meeting(where: str, component: Any, home: ZoneInfo, moved: list[date]) -> Meeting:

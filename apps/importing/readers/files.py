@@ -12,7 +12,14 @@ from apps.importing.errors import Refused
 from apps.importing.readers import calendars, mail, tables
 from deskgym.spec.importing import MAX_MB, TOO_LARGE, NewImport
 
-_KINDS = {".eml": "mail", ".mbox": "mail", ".mbx": "mail", ".ics": "calendar", ".csv": "table", ".tsv": "table"}
+_KINDS = {
+    ".eml": "mail",
+    ".mbox": "mail",
+    ".mbx": "mail",
+    ".ics": "calendar",
+    ".csv": "table",
+    ".tsv": "table",
+}
 _MAIL = re.compile(rb"From \S+ .*\d:\d|(?i:from|received|return-path|delivered-to|mime-version|message-id): ")
 _OPTIONS = {"date_order": "--date-order", "decimal_mark": "--decimal-mark"}
 
@@ -70,5 +77,7 @@ def _decoded(name: str, content: bytes, encoding: str | None, batch: Batch) -> s
         if encoding:
             raise Refused(f"It can't be read as {encoding}. Encodings have names such as cp1250.") from None
     # As Outlook and Excel save it in the West.
-    batch.notes.append(f"{name} is not UTF-8, so it is read as Windows-1252. If accents look wrong, name its encoding.")
+    batch.notes.append(
+        f"{name} is not UTF-8, so it is read as Windows-1252. If accents look wrong, name its encoding."
+    )
     return content.decode("cp1252", "replace")

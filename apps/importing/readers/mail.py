@@ -40,7 +40,9 @@ def read(name: str, content: bytes, batch: Batch) -> None:
     for number, (stamp, source) in enumerate(messages, 1):
         where = f"{name}, message {number}" if boxed else name
         try:
-            message = email.message_from_bytes(re.sub(rb"(?m)^>(>*From )", rb"\1", source) if boxed else source)
+            message = email.message_from_bytes(
+                re.sub(rb"(?m)^>(>*From )", rb"\1", source) if boxed else source
+            )
             if not boxed and not {"from", "to", "subject", "date"} & {key.lower() for key in message}:
                 raise Refused("This is not mail: it has no From, To, Subject or Date line.")
             batch.letters.append(_letter(where, message, stamp.decode("ascii", "ignore"), batch))
@@ -68,10 +70,15 @@ def _letter(where: str, message: Message, stamp: str, batch: Batch) -> Letter:
     if at is None:
         batch.notes.append(f"{where} has no date that can be read, so it arrives now.")
     text, quoted = _without_history(body)
-    own, answers = _keys(message, "message-id"), _keys(message, "in-reply-to") + _keys(message, "references")[::-1]
+    own, answers = (
+        _keys(message, "message-id"),
+        _keys(message, "in-reply-to") + _keys(message, "references")[::-1],
+    )
     return Letter(
         where=where,
-        key=own[0] if own else hashlib.sha256(ascii((senders, readers, subject, at, body)).encode()).hexdigest(),
+        key=own[0]
+        if own
+        else hashlib.sha256(ascii((senders, readers, subject, at, body)).encode()).hexdigest(),
         answers=answers,
         thread=_header(message, "x-gm-thrid"),
         sender=senders[0],
@@ -151,7 +158,9 @@ def _body(where: str, part: Message, batch: Batch) -> str:
         return "\n\n".join(shown[:1] if kind == "multipart/alternative" else shown)
     if kind not in ("text/plain", "text/html") or part.get_content_disposition() == "attachment":
         named = _decoded(part.get_filename() or kind)[:80]
-        batch.skip(f"{where}, attachment {named}", "Attachments are left out: names in them can't be replaced.")
+        batch.skip(
+            f"{where}, attachment {named}", "Attachments are left out: names in them can't be replaced."
+        )
         return ""
     payload = part.get_payload(decode=True)
     text = _text(payload if isinstance(payload, bytes) else b"", part.get_content_charset())

@@ -48,7 +48,9 @@ def read(name: str, text: str, batch: Batch, options: NewImport) -> None:
         del columns["title"][1:]
     used = {place for places in columns.values() for place in places}
     unused = [each for place, each in enumerate(sheet.headings) if place not in used and sheet.column(place)]
-    batch.notes.append(f"{name} is read as {kind}s." + f" Columns left out: {', '.join(unused)[:600]}." * bool(unused))
+    batch.notes.append(
+        f"{name} is read as {kind}s." + f" Columns left out: {', '.join(unused)[:600]}." * bool(unused)
+    )
 
     def texts(fields: tuple[str, ...]) -> cells.Texts:
         return [each for field in fields for place in columns.get(field, []) for each in sheet.column(place)]
@@ -65,11 +67,16 @@ def read(name: str, text: str, batch: Batch, options: NewImport) -> None:
 
 def _headings(kind: str) -> dict[str, list[str]]:
     columns = stock("importing/columns")
-    return {field: [folded(each) for each in names] for field, names in (columns["every"] | columns[kind]).items()}
+    return {
+        field: [folded(each) for each in names] for field, names in (columns["every"] | columns[kind]).items()
+    }
 
 
 def _kind(headings: set[str]) -> str:
-    if headings & {"stagename", "dealstage", "dealname", "opportunityname"} or {"stage", "closedate"} <= headings:
+    if (
+        headings & {"stagename", "dealstage", "dealname", "opportunityname"}
+        or {"stage", "closedate"} <= headings
+    ):
         return "deal"
     if "ticketname" in headings or ("subject" in headings and headings & {"status", "casenumber", "caseid"}):
         return "case"
@@ -77,7 +84,14 @@ def _kind(headings: set[str]) -> str:
     if named or ("name" in headings and headings & {"email", "emailaddress", "email1value"}):
         has_status = headings & {"company", "companyaccount"} and headings & {"status", "leadstatus"}
         return "lead" if has_status or headings & {"leadid", "leadowner", "isconverted"} else "contact"
-    described = headings & {"industry", "website", "billingcity", "billingstreet", "companydomainname", "phone"}
+    described = headings & {
+        "industry",
+        "website",
+        "billingcity",
+        "billingstreet",
+        "companydomainname",
+        "phone",
+    }
     if headings & {"accountname", "companyname"} or (described and "name" in headings):
         return "account"
     raise Refused(

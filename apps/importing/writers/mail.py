@@ -43,11 +43,16 @@ def _add(office: Office, letter: Letter) -> Message:
     if not inboxes and not outbox:
         inboxes = [Mailbox.of(office.keeper())]
     topic = _PREFIXES.sub("", letter.subject).casefold()
-    by_topic = [f"topic {topic} {each.address}" for each in (sender, *everyone) if each.domain != office.home.domain]
+    by_topic = [
+        f"topic {topic} {each.address}" for each in (sender, *everyone) if each.domain != office.home.domain
+    ]
     by_topic = by_topic or [f"topic {topic}"]
     keys = [*letter.answers, *[f"gmail {letter.thread}"] * bool(letter.thread)]
     parent = next(filter(None, (office.recall(Message, key) for key in letter.answers)), None)
-    threads = (office.recall(Thread, key) for key in [*keys, letter.key, *by_topic * (topic != letter.subject.casefold())])
+    threads = (
+        office.recall(Thread, key)
+        for key in [*keys, letter.key, *by_topic * (topic != letter.subject.casefold())]
+    )
     thread = next(filter(None, threads), None) or Thread.objects.create(subject=subject)
     html = markup.from_text(mask.text(letter.text, written))
     message = Message.objects.create(
@@ -75,7 +80,9 @@ def _add(office: Office, letter: Letter) -> Message:
     case_mail.file(message)
     office.remember(message, letter.key)
     office.remember(thread, letter.key, *keys, *by_topic)
-    office.show(str(message), f"From: {sender}\nTo: {', '.join(map(str, readers['to']))}\n\n{message.body_text}")
+    office.show(
+        str(message), f"From: {sender}\nTo: {', '.join(map(str, readers['to']))}\n\n{message.body_text}"
+    )
     return message
 
 
@@ -91,7 +98,9 @@ def _quotation(text: str) -> str:
 
 
 def _file(message: Message, mailbox: Mailbox) -> None:
-    conversation, _ = mailbox.conversations.get_or_create(thread=message.thread, defaults={"last_at": message.sent_at})
+    conversation, _ = mailbox.conversations.get_or_create(
+        thread=message.thread, defaults={"last_at": message.sent_at}
+    )
     conversation.folder, conversation.unread = Folder.INBOX, True
     conversation.save(update_fields=["folder", "unread"])
     triage.bring_up(conversation, message.sent_at)

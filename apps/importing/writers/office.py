@@ -89,7 +89,12 @@ class Office:
     def wait(self, kind: str, title: str, workflow: str, persona: Staff, page: str) -> None:
         self.cases.append(
             ImportedCase(
-                kind=kind, title=title[:255], workflow=workflow, persona=persona.pk, persona_name=persona.name, page=page
+                kind=kind,
+                title=title[:255],
+                workflow=workflow,
+                persona=persona.pk,
+                persona_name=persona.name,
+                page=page,
             )
         )
 
@@ -110,5 +115,7 @@ class Office:
             zone=timezone.get_current_timezone_name(),
             phone=self.mask.numbers.phone(str(self.memory.draw(address))),
         )
-        Mailbox.objects.create(owner=staff, signature=f"{name}\n{staff.title}, {self.home.name}\n{staff.phone}")
+        Mailbox.objects.create(
+            owner=staff, signature=f"{name}\n{staff.title}, {self.home.name}\n{staff.phone}"
+        )
         return staff

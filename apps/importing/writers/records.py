@@ -25,7 +25,13 @@ from apps.workplace.models import Staff
 from apps.workplace.rights import Role
 from seeds.stock import stock
 
-MODELS: dict[str, type[Owned]] = {"account": Account, "contact": Contact, "lead": Lead, "deal": Deal, "case": Case}
+MODELS: dict[str, type[Owned]] = {
+    "account": Account,
+    "contact": Contact,
+    "lead": Lead,
+    "deal": Deal,
+    "case": Case,
+}
 _AS_GIVEN = ("amount", "revenue", "headcount", "email_opt_out", "do_not_call")
 _CHOSEN = ("stage", "status", "type", "industry", "rating", "source", "priority", "origin")
 
@@ -114,7 +120,9 @@ def _masked(office: Office, record: Record) -> dict[str, Any]:
     values |= {"first_name": first.rstrip(","), "last_name": last}
     if first.endswith(","):
         values |= {"first_name": last, "last_name": first.rstrip(",")}
-    emails = [office.party(Address(each)).address for each in given.get("email", []) + given.get("other_email", [])]
+    emails = [
+        office.party(Address(each)).address for each in given.get("email", []) + given.get("other_email", [])
+    ]
     values["email"] = values["supplied_email"] = "".join(emails[:1])
     if emails[1:]:
         values["description"] = f"{values.get('description', '')}\n\nAlso at {', '.join(emails[1:])}".strip()
@@ -125,7 +133,9 @@ def _masked(office: Office, record: Record) -> dict[str, Any]:
         values["website"] = mask.note("link", given["website"], mask.addresses.domain(host[0]))
     for field, stand_in in (("street", places.street), ("city", places.town), ("postcode", places.postcode)):
         if field in given and record.kind in ("account", "lead"):
-            values[field] = mask.note("place", given[field], stand_in(mask.names, given[field].partition(", ")[0]))
+            values[field] = mask.note(
+                "place", given[field], stand_in(mask.names, given[field].partition(", ")[0])
+            )
     return values
 
 
@@ -133,12 +143,16 @@ def _choose(office: Office, record: Record, row: Owned, field: "models.Field[Any
     said, ours = record.values[field.name], dict(field.flatchoices)
     same = (key for key, label in ours.items() if fold(said) in (fold(key), fold(str(label))))
     hints = stock("importing/columns")["choices"].get(field.name, {})
-    near = (key for key, signs in hints.items() if key in ours and any(fold(each) in fold(said) for each in signs))
+    near = (
+        key for key, signs in hints.items() if key in ours and any(fold(each) in fold(said) for each in signs)
+    )
     if chosen := next(same, None) or next(near, None):
         setattr(row, field.name, chosen)
     else:
         instead = ours.get(getattr(row, field.name), "left empty")
-        office.batch.skip(f"{record.where}, {field.name}", f"“{said[:60]}” is not on our list, so it is {instead}.")
+        office.batch.skip(
+            f"{record.where}, {field.name}", f"“{said[:60]}” is not on our list, so it is {instead}."
+        )
 
 
 def _account(office: Office, record: Record, owner: Staff, *, needed: bool = False) -> Account | None:

@@ -18,7 +18,9 @@ MAX_CHECKS = 100
 
 
 def find(take: Take, key: str) -> Check:
-    found = next((each for each in flattened([item.check for item in take.items]) if key_of(each) == key), None)
+    found = next(
+        (each for each in flattened([item.check for item in take.items]) if key_of(each) == key), None
+    )
     if found is None:
         raise Http404("That check has changed since this page was loaded. Reload the page.")
     return found
@@ -58,7 +60,9 @@ def replace(take: Take, old: Check, new: Check) -> None:
         item.check = swapped(item.check)
     for recording in take.recordings:
         recording.caught_by = new.name if recording.caught_by == old.name else recording.caught_by
-    take.parts = {part: [new.name if n == old.name else n for n in names] for part, names in take.parts.items()}
+    take.parts = {
+        part: [new.name if n == old.name else n for n in names] for part, names in take.parts.items()
+    }
 
 
 def set_standing(take: Take, check: Check, standing: Standing) -> None:

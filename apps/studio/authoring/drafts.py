@@ -125,5 +125,9 @@ def _strike(plan: Plan) -> None:
 
 def _create(member: Member, plan: Plan, **about: object) -> Draft:
     return Draft.objects.create(
-        id=secrets.token_hex(8), by=member.username, title=plan.title, document=plan.model_dump_json(), **about
+        id=secrets.token_hex(8),
+        by=member.username,
+        title=plan.title,
+        document=plan.model_dump_json(),
+        **about,
     )

@@ -20,7 +20,12 @@ _ID = "draft"
 def task_of(take: Take, **others: object) -> Task:
     """Enough of a task for the grader. It may lack what a whole one must have."""
     kept = {name: value for name, value in take if name in Task.model_fields and name != "setup"}
-    made = {"id": _ID, "prompt": "".join(take.prompts[:1]), "checks": take.checks, "allowed": allowances(take)}
+    made = {
+        "id": _ID,
+        "prompt": "".join(take.prompts[:1]),
+        "checks": take.checks,
+        "allowed": allowances(take),
+    }
     return Task.model_construct(**kept | made | others)
 
 
@@ -37,7 +42,10 @@ def as_allowed(check: Check) -> list[Allowed]:
             return [Allowed(model=check.model, change="created", where=check.values, **parts)]
         case Changed():
             fields = sorted({*fields_behind(check.values), *check.parts, *check.free})
-            where, parts = {"pk": check.pk, **check.values}, {"parts": check.parts, "spare_parts": check.spare_parts}
+            where, parts = (
+                {"pk": check.pk, **check.values},
+                {"parts": check.parts, "spare_parts": check.spare_parts},
+            )
             return [Allowed(model=check.model, change="changed", where=where, fields=fields, **parts)]
         case Deleted():
             return [Allowed(model=check.model, change="deleted", where={"pk": check.pk})]

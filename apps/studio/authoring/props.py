@@ -39,7 +39,9 @@ def deliver(
 
 def reword(message: Message, *, subject: str, text: str) -> None:
     html = markup.from_text(text)
-    Message.objects.filter(pk=message.pk).update(subject=subject, body_html=html, body_text=markup.to_text(html))
+    Message.objects.filter(pk=message.pk).update(
+        subject=subject, body_html=html, body_text=markup.to_text(html)
+    )
     if message.parent_id is None:
         Thread.objects.filter(pk=message.thread_id).update(subject=subject)
 

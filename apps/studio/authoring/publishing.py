@@ -24,7 +24,11 @@ _APPS = ("crm", "inbox", "calendar", "policies")
 
 def lacking(plan: Plan) -> list[tuple[str, int, str]]:
     """What is still to do: a sentence, and the variant and step in which to do it."""
-    found = [] if plan.title and plan.owner and plan.workflow else [("Name the task, its owner and its workflow.", 0, "ask")]
+    found = (
+        []
+        if plan.title and plan.owner and plan.workflow
+        else [("Name the task, its owner and its workflow.", 0, "ask")]
+    )
     for n, take in enumerate(plan.takes):
         where = f"Variant {n + 1}: " if plan.takes[1:] else ""
         if not take.prompts:
@@ -70,7 +74,9 @@ def publish(work: Work, file: TaskFile) -> StoredTask:
 
 def _variant(take: Take) -> Variant:
     names = [check.name for check in take.checks]
-    right = sorted((r for r in take.recordings if r.purpose != "miss"), key=lambda r: r.purpose != "reference")
+    right = sorted(
+        (r for r in take.recordings if r.purpose != "miss"), key=lambda r: r.purpose != "reference"
+    )
     wrong = [each for each in take.recordings if each.purpose == "miss"]
     made = {
         "checks": take.checks,

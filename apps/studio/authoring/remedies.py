@@ -34,7 +34,9 @@ def of(probe: Probe) -> Remedy:
     script = re.sub(r"^the solution (.*), played$", r"the recording \1", name)
     if name == grounding.NAME:
         values = get_text_list([f"“{each}”" for each in sources.named_in(probe.hole)], "and")
-        advice = "Say what it was worked out from, put it in the prompt, or open its page when you show the task."
+        advice = (
+            "Say what it was worked out from, put it in the prompt, or open its page when you show the task."
+        )
         return Remedy(f"Your recording uses {values}, which no page or prompt had given.", advice, "check")
     if "can't be played" in probe.hole:
         advice = "The scene may have changed since it was recorded. Record it again."

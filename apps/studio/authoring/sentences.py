@@ -27,7 +27,7 @@ from deskgym.spec.checks import (
 from graders import rows, wording
 from graders.matching import INVITED
 
-_TESTS = {*"same digits mentions omits in range gt gte lt lte within isnull".split()}
+_TESTS = {*["same", "digits", "mentions", "omits", "in", "range", "gt", "gte", "lt", "lte", "within", "isnull"]}
 _ACTIONS = {
     "click": "Click {target}",
     "hover": "Point at {target}",
@@ -79,7 +79,9 @@ def action(done: Action) -> str:
         listed = ", ".join(map(str, answer)) if isinstance(answer, list) else answer
         return "Finish" if answer is None else f"Answer {_quoted(listed)}"
     quoted = {name: _quoted(given.get(name)) for name in ("text", "option", "file")}
-    return _ACTIONS[done.type].format(**given | quoted | {"target": _aim(given), "to": _aim(given.get("to", {}))})
+    return _ACTIONS[done.type].format(
+        **given | quoted | {"target": _aim(given), "to": _aim(given.get("to", {}))}
+    )
 
 
 def check(told: Check) -> Told:
@@ -88,7 +90,9 @@ def check(told: Check) -> Told:
 
 
 def allowance(rule: Allowed) -> str:
-    fields = f" in {', '.join(wording.field(rule.model, name) for name in rule.fields)}" if rule.fields else ""
+    fields = (
+        f" in {', '.join(wording.field(rule.model, name) for name in rule.fields)}" if rule.fields else ""
+    )
     many = f"Up to {rule.limit} of: " if rule.limit > 1 else ""
     return f"{many}{wording.kind(rule.model)} may be {rule.change}{fields}{_where(rule.model, rule.where)}"
 
@@ -128,7 +132,9 @@ def _lines(told: Check) -> list[Line]:
         case Answer():
             value = ", ".join(told.value) if isinstance(told.value, list) else told.value
             given = f": {value} {told.currency or ''}".rstrip() if value else ""
-            also = [Line(f"{right} may be called {', '.join(others)}") for right, others in told.aliases.items()]
+            also = [
+                Line(f"{right} may be called {', '.join(others)}") for right, others in told.aliases.items()
+            ]
             return [Line(f"{ANSWER_TYPES[told.type]}{given}"), *also]
         case Visited():
             return [Line(f"The page {told.path} should be opened")]
