@@ -53,13 +53,7 @@ def import_file(user: Staff, content: bytes) -> Imported:
     """Add a file's events to the user's own calendar. Nobody is invited."""
     if len(content) > MAX_BYTES:
         raise ValidationError({"file": f"A calendar file can be {MAX_BYTES // 2**20} MB at most."})
-    try:
-        calendars = icalendar.Calendar.from_ical(
-            _PADDING.sub(b"", b"\n".join(content.splitlines())), multiple=True
-        )
-    except (ValueError, TypeError, IndexError):
-        raise ValidationError({"file": "That is not an iCalendar (.ics) file."}) from None
-    components = [component for calendar in calendars for component in calendar.walk("VEVENT")]
+    components = events_in(content)
     if not 0 < len(components) <= MAX_EVENTS:
         raise ValidationError({"file": f"It has {len(components)} events. A file needs 1 to {MAX_EVENTS}."})
     result = Imported()
@@ -71,6 +65,16 @@ def import_file(user: Staff, content: bytes) -> Imported:
             cause = " ".join(error.messages) if isinstance(error, ValidationError) else str(error)
             result.skipped.append(f"{_title(component)}: {cause[:200]}")
     return result
+
+
+def events_in(content: bytes) -> list[Any]:
+    try:
+        calendars = icalendar.Calendar.from_ical(
+            _PADDING.sub(b"", b"\n".join(content.splitlines())), multiple=True
+        )
+    except (ValueError, TypeError, IndexError):
+        raise ValidationError({"file": "That is not an iCalendar (.ics) file."}) from None
+    return [component for calendar in calendars for component in calendar.walk("VEVENT")]
 
 
 def _component(event: Event, domain: str) -> icalendar.Event:
@@ -121,7 +125,7 @@ def _add(user: Staff, component: Any, siblings: list[Any]) -> Event:
         raise ValueError("Its start or end can't be read.")
     named = getattr(getattr(component.start, "tzinfo", None), "key", "UTC")
     zone = ZoneInfo(named if named in ZONES and named != "UTC" else user.zone)
-    start, end = _moment(component.start, zone), _moment(component.end, zone)
+    start, end = moment_of(component.start, zone), moment_of(component.end, zone)
     all_day = not isinstance(component.start, datetime)
     title = " ".join(_title(component).split())
     if Event.objects.filter(organizer=user, title=title, start=start).exists():
@@ -137,7 +141,7 @@ def _add(user: Staff, component: Any, siblings: list[Any]) -> Event:
         description=str(component.get("description", ""))[:8000],
         private=str(component.get("class", "")).upper() in ("PRIVATE", "CONFIDENTIAL"),
         show_as="free" if str(component.get("transp", "")).upper() == "TRANSPARENT" else "busy",
-        **_repetition(component.get("rrule"), start.astimezone(zone)),
+        **repetition(component.get("rrule"), start.astimezone(zone)),
     )
     if event.pattern:
         moved = [
@@ -145,18 +149,18 @@ def _add(user: Staff, component: Any, siblings: list[Any]) -> Event:
             for s in siblings
             if "recurrence-id" in s and s.get("uid") == component.get("uid")
         ]
-        days = {_moment(moment, zone).astimezone(zone).date() for moment in [*component.exdates, *moved]}
+        days = {moment_of(moment, zone).astimezone(zone).date() for moment in [*component.exdates, *moved]}
         Skip.objects.bulk_create(Skip(event=event, day=day) for day in sorted(days))
     return event
 
 
-def _moment(value: date, zone: ZoneInfo) -> datetime:
+def moment_of(value: date, zone: ZoneInfo) -> datetime:
     if not isinstance(value, datetime):
         return datetime.combine(value, time(), zone)
     return value if value.tzinfo else value.replace(tzinfo=zone)
 
 
-def _repetition(rule: Any, start: datetime) -> dict[str, Any]:
+def repetition(rule: Any, start: datetime) -> dict[str, Any]:
     if rule is None:
         return {}
     if not isinstance(rule, icalendar.vRecur):

@@ -45,6 +45,25 @@ def create(fill: Callable[[], None], *, salt: str, now: datetime) -> str:
     return digest
 
 
+@contextmanager
+def revising(digest: str) -> Iterator[Callable[[], str]]:
+    """Bind a migrated copy of a pinned company. What it yields pins the copy, and gives its digest."""
+
+    def keep() -> str:
+        revised = digest_of_bound()
+        _execute("VACUUM")
+        pin(path, revised)
+        return revised
+
+    with scratch() as path:
+        copy_pinned(digest, path)
+        with opened(path):
+            _migrate()
+            # A stream of its own, so that new ids meet neither the company's nor an earlier revision's.
+            State.objects.update(salt=f"revision of {digest}", draws={})
+            yield keep
+
+
 def is_pinned(digest: str) -> bool:
     return default_storage.exists(_pinned(digest))
 

@@ -22,9 +22,11 @@ from apps.importing.writers import events, mail, records
 from apps.importing.writers.office import Office
 from apps.inbox.models import Message
 from apps.workplace.models import Row, Staff
+from apps.workplace.transactions import writing
 from deskgym.spec.base import unknown
 from deskgym.spec.importing import CAN_MISS, Imported, NewImport, Preview, Replacement
 from seeds import pool
+from seeds.company.plan import plan_for
 
 MAX_SAMPLES = 50
 _COUNTED: list[type[Row]] = [Message, Event, *records.MODELS.values(), Staff]
@@ -39,17 +41,18 @@ def run(options: NewImport) -> Imported:
         raise
     except Exception as error:
         # An exception's own words may quote a file, and the log is in the data folder.
-        failure = f"An import failed with {type(error).__name__}:\n{''.join(traceback.format_tb(error.__traceback__))}"
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        failure = f"An import failed with {type(error).__name__}:\n{frames}"
     raise RuntimeError(failure)
 
 
 def _run(options: NewImport) -> Imported:
     company = _company(options)
-    zone = ZoneInfo(pool.plan_for(company.base).zone)
+    zone = ZoneInfo(plan_for(company.base).zone)
     batch, memory = files.read(options, zone), Memory(company.salt, company.aliases)
     before = company.digest or pool.company(company.base).digest
-    with company_files.revising(before, salt=f"import {before}") as revision, timezone.override(zone):
-        with revision.writing():
+    with company_files.revising(before) as keep, timezone.override(zone):
+        with writing("setup"):
             counts = _counts()
             office = Office(studying.mask_for(batch, options, memory, company.days_moved), batch)
             for writer in (records, mail, events):
@@ -59,7 +62,7 @@ def _run(options: NewImport) -> Imported:
             reasons = " ".join(f"{each.where}: {each.why}" for each in batch.skipped[:5])
             raise Refused(f"Nothing could be imported. {reasons}")
         if created and not options.preview:
-            _save(company, office, revision.pin(), created)
+            _save(company, office, keep(), created)
     if days := office.mask.moved_by.days:
         batch.notes.append(
             f"Dates move {abs(days) // 7:,} weeks {'on' if days > 0 else 'back'}, to the company's present."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from apps.importing import companies
 from apps.registry.errors import BadInput
 from apps.registry.models import Criterion, Instance
 from apps.registry.training.partitions import Partitions
@@ -34,7 +35,7 @@ def key_for(task: str, seed: int, company: str | None = None, skin: str | None =
             raise BadInput(f"{task} was authored in {variant.company.name}, so it can't be set in {company}.")
         return pinned_key(family, seed, variant.company, look)
     name = company or pool.name_for(seed, held_out=Partitions().of(family) == "held-out")
-    return pinned_key(family, seed, pool.company(name), look)
+    return pinned_key(family, seed, companies.find(name), look)
 
 
 def pinned_key(family: Family, seed: int, company: Company, skin: str) -> str:

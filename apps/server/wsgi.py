@@ -16,7 +16,7 @@ from django.urls import get_resolver
 from filelock import FileLock
 
 SWEEP_SECONDS = 1
-REGISTRY_LABELS = ("registry", "studio", "sessions")
+REGISTRY_LABELS = ("registry", "importing", "studio", "sessions")
 
 
 def world() -> WSGIHandler:

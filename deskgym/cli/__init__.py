@@ -13,6 +13,7 @@ from deskgym.cli import (
     doctor,
     episode,
     gate,
+    importing,
     ledger,
     output,
     run,
@@ -38,6 +39,7 @@ for command in (
     bench.bench,
 ):
     app.command()(command)
+app.command("import")(importing.import_files)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(episode.app, name="episode")
 app.add_typer(ledger.app, name="ledger")

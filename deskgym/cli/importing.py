@@ -102,6 +102,4 @@ def _report(result: "Imported", company: str) -> None:
         say(f"This would add {made} to {company}. Nothing has changed.")
     else:
         say(f"Added {made} to {company}. New cases on the studio's Import tab: {result.cases:,}.")
-        say(
-            "Detection can miss a name. Read the records before you share a task: --preview says what to look for."
-        )
+        say("Detection can miss a name, so read the records before you share a task.")

@@ -1,4 +1,4 @@
-"""Names that only running text gives: after a greeting or a title, before `Ltd`, or not being words at all."""
+"""Names that only running text gives: after a greeting or a title, before `Ltd`, or being no word."""
 
 import re
 
@@ -11,10 +11,13 @@ _NAME = rf"({_WORD}(?: (?:[A-Z]\.? |(?:van|von|de|der|da|di) ){{0,2}}{_WORD})?)"
 _PEOPLE = [
     re.compile(pattern, re.MULTILINE)
     for pattern in (
-        rf"\b(?i:hi|hello|hey|dear|hallo|liebe|lieber|bonjour|hola|ciao|good morning|good afternoon),? {_NAME}",
+        rf"\b(?i:hi|hello|hey|dear|hallo|liebe|lieber|bonjour|hola|ciao"
+        rf"|good (?:morning|afternoon)),? {_NAME}",
         r"^[> ]{0,8}(?i:hi|hello|hey|dear) ([a-z]{3,20})[,!]",
-        rf"\b(?i:my name is|colleagues?,?|attn:?|on behalf of|signed by|ask for|(?:speak|spoke) (?:to|with)) {_NAME}",
-        rf"(?i:regards|thanks|thank you|sincerely|cheers|best|wishes|yours|grüße|cordialement|saludos|^--)[,.!]? ?"
+        rf"\b(?i:my name is|colleagues?,?|attn:?|on behalf of|signed by|ask for"
+        rf"|(?:speak|spoke) (?:to|with)) {_NAME}",
+        rf"(?i:regards|thanks|thank you|sincerely|cheers|best|wishes|yours|grüße|cordialement"
+        r"|saludos|^--)[,.!]? ?"
         rf"(?:\n[> ]{{0,8}}){{1,3}}{_NAME} ?$",
         rf"^[> ]{{0,8}}(?i:thanks|regards|cheers|best), {_NAME}[.!]?$",
         rf"^[> *]{{0,8}}(?:From|To|Cc|Name):[* ]{{1,3}}\"?{_NAME}",
@@ -23,7 +26,8 @@ _PEOPLE = [
 _TITLED = re.compile(rf"\b(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Herrn?|Frau|Mme|Monsieur|Madame|Sra?)\.? {_NAME}")
 _COMPANY = re.compile(
     rf"\b((?:{_WORD} (?:& )?){{0,3}}{_WORD}),? "
-    r"(?:Inc|LLC|LLP|Ltd|Limited|Corp|Corporation|GmbH|AG|PLC|plc|Pty|BV|B\.V|S\.A|SARL|& Co|& Sons|Holdings)\b"
+    r"(?:Inc|LLC|LLP|Ltd|Limited|Corp|Corporation|GmbH|AG|PLC|plc|Pty|BV"
+    r"|B\.V|S\.A|SARL|& Co|& Sons|Holdings)\b"
 )
 BEFORE_ADDRESS = re.compile(rf"\b{_NAME}\"? ?[<(\[](?:mailto:)?\s?$")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])[\s>\"'“(*•-]*$")

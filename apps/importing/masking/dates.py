@@ -5,7 +5,8 @@ from datetime import date, timedelta
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _NAMES = sorted({*MONTHS, *(name[:3] for name in MONTHS), "Sept"}, key=lambda name: (-len(name), name))
-_MONTH = rf"(?P<month>{'|'.join(_NAMES)}|(?i:{'|'.join(name for name in MONTHS if name not in ('May', 'March'))}))\b"
+_IN_ANY_CASE = [name for name in MONTHS if name not in ("May", "March")]
+_MONTH = rf"(?P<month>{'|'.join(_NAMES)}|(?i:{'|'.join(_IN_ANY_CASE)}))\b"
 _DAY = r"(?P<day>[0-3]?\d)(?P<nth>st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ALONE, _END = r"(?<![\w+])(?<!\d[-./])", r"(?![-./]?\d)"
@@ -25,7 +26,7 @@ PATTERNS = [
 def moved(match: re.Match[str], by: timedelta, near: date, order: str) -> str | None:
     """None if it is no date, or could be either of two. One with no year is taken to be `near`."""
     parts = {name: text for name, text in match.groupdict().items() if text}
-    roles = {name: name for name in ("year", "month", "day", "nth") if name in parts}
+    roles: dict[str, str] = {name: name for name in ("year", "month", "day", "nth") if name in parts}
     if "a" in parts:
         a, b = int(parts["a"]), int(parts["b"])
         if a != b and max(a, b) <= 12 and not order and parts["mark"] != ".":

@@ -8,7 +8,8 @@ from apps.importing.masking.memory import Memory
 _MONEY = r"(?:[$€£¥]|\b(?:USD|EUR|GBP|CAD|AUD|CHF)\b)"
 _WRAP = r"(?:[ .–-]{1,3}| ?\n[> ]{0,8})"
 IBAN = re.compile(
-    r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2}(?: ?(?=[A-Z]{0,3}\d)[A-Z0-9]{4}){0,5}(?: ?(?=[A-Z]{0,2}\d)[A-Z0-9]{1,3})?\b"
+    r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2}(?: ?(?=[A-Z]{0,3}\d)[A-Z0-9]{4}){0,5}"
+    r"(?: ?(?=[A-Z]{0,2}\d)[A-Z0-9]{1,3})?\b"
 )
 CARD = re.compile(
     rf"(?<![\d+])(?:[2-6]\d{{3}}(?:{_WRAP}\d{{4}}){{3}}|3\d{{3}}{_WRAP}\d{{6}}{_WRAP}\d{{5}})(?!\d)"
@@ -20,13 +21,16 @@ IP = re.compile(r"(?<![\d.+])(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0
 HARMLESS = re.compile(
     rf"{_MONEY} ?\d{{1,9}}(?:[,. ]\d{{3}}(?!\d)){{0,4}}(?:[.,]\d\d?)?(?![\d-])"
     rf"|(?<![\d+-])\d{{1,9}}(?:[,. ]\d{{3}}){{0,4}}(?:[.,]\d\d?)? ?{_MONEY}(?! ?\d)"
-    r"|(?<![\d+.-])(?<![\d)] )(?:(?:19|20)\d\d ?[-/–] ?(?:19|20)\d\d|[012]?\d[.:][0-5]\d ?[-–] ?[012]?\d[.:][0-5]\d"
-    r"|[1-9]\d{0,6}\.\d\d|[1-9]\d{0,2}(?:\.\d{3}){1,3},\d\d)(?![ ./-]?\d)|(?<!\d)[012]?\d(?::[0-5]\d){1,2}(?!\d)"
+    r"|(?<![\d+.-])(?<![\d)] )(?:(?:19|20)\d\d ?[-/–] ?(?:19|20)\d\d"
+    r"|[012]?\d[.:][0-5]\d ?[-–] ?[012]?\d[.:][0-5]\d"
+    r"|[1-9]\d{0,6}\.\d\d|[1-9]\d{0,2}(?:\.\d{3}){1,3},\d\d)(?![ ./-]?\d)"
+    r"|(?<!\d)[012]?\d(?::[0-5]\d){1,2}(?!\d)"
 )
 LABELLED = re.compile(
-    r"(?i)(\b(?:ending|ends|last (?:four|4)|account|acct|a/c|card|sort code|routing|bsb|cvv|cvc|pin|ssn|passport"
-    r"|security code|(?:customer|member|policy|tax) (?:id|no|number)|ext|extension|zip|postcode)\b"
-    r"(?:[ .:#]{1,4}(?:in|with|no|number|digits|is|are|code)\b){0,3}[ .:#]{0,4}(?:[a-z]{1,4}-?)?|[*x•]{4}[ -]?)"
+    r"(?i)(\b(?:ending|ends|last (?:four|4)|account|acct|a/c|card|sort code|routing|bsb|cvv|cvc|pin|ssn"
+    r"|passport|security code|(?:customer|member|policy|tax) (?:id|no|number)|ext|extension|zip|postcode)\b"
+    r"(?:[ .:#]{1,4}(?:in|with|no|number|digits|is|are|code)\b){0,3}[ .:#]{0,4}"
+    r"(?:[a-z]{1,4}-?)?|[*x•]{4}[ -]?)"
     r"(\d{3,6}|\d\d[ -]\d\d[ -]\d\d)(?![ ./,-]?\d)"
 )
 LONG = re.compile(r"(?:\+ ?|\(\+?)?\d(?:(?:[ ./–-]|\) ?-?| ?\(| [-/] )?\d){6,400}")

@@ -10,8 +10,9 @@ from seeds.stock import stock
 _WORD = r"[A-ZÀ-Þ][\w'’.-]{0,30}"
 _GAP = r"(?: | ?\n[> ]{0,8})"
 _WAYS = (
-    "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Square|Sq|Way|Terrace|Parkway"
-    "|Pkwy|Highway|Hwy|Close|Crescent|Circle|Row|Mews|Gardens|Grove|Plaza|Trail|Walk|Wharf|Quay|Alley|Loop|Hill|Park"
+    "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Square|Sq|Way"
+    "|Terrace|Parkway|Pkwy|Highway|Hwy|Close|Crescent|Circle|Row|Mews|Gardens|Grove|Plaza|Trail|Walk"
+    "|Wharf|Quay|Alley|Loop|Hill|Park"
 )
 _UNIT = r"(?:\.?,? (?i:suite|ste|apt|apartment|unit|floor|flat|#)\.? ?#?\d{1,5}[A-Z]?\b)?"
 _TOWN = rf"(?P<town>{_WORD}(?: {_WORD}){{0,2}})"
@@ -22,11 +23,13 @@ STREET = re.compile(
     r"|\b\d{1,6} (?:[a-z]{3,20} ){1,2}(?:street|road|avenue|lane|boulevard)\b"
     rf"|\b(?:{_WORD} (?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee)|[A-ZÄÖÜ][\w-]{{1,30}}?"
     r"(?i:stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|straat|laan|gracht|gatan|vej)) \d{1,4}[a-z]?\b"
-    rf"|\b\d{{1,4}},? (?i:rue|avenue|boulevard|chemin|quai|impasse) (?:(?:de|du|des|la|le) |[ld]['’]){{0,2}}{_WORD}"
-    rf"|\b(?:Calle|Avenida|Rua|Viale|Piazza|ul\.) (?:(?:de|del|la|da) ){{0,2}}{_WORD}(?: {_WORD})?,? \d{{1,4}}\b"
+    rf"|\b\d{{1,4}},? (?i:rue|avenue|boulevard|chemin|quai|impasse) (?:(?:de|du|des|la|le) |[ld]['’]){{0,2}}"
+    rf"{_WORD}"
+    rf"|\b(?:Calle|Avenida|Rua|Viale|Piazza|ul\.) (?:(?:de|del|la|da) ){{0,2}}"
+    rf"{_WORD}(?: {_WORD})?,? \d{{1,4}}\b"
     rf"|\b(?i:P\.? ?O\.? Box|Postfach) \d{{1,8}}\b){_UNIT}"
 )
-# What follows a street: a postcode and a town, or a town that a postcode or the end of the sentence follows.
+# After a street: a postcode and a town, or a town that a postcode or the end of the sentence follows.
 AFTER_STREET = re.compile(
     rf"\.?(?:, ?\n?| ?\n)[> ]{{0,8}}(?:(?P<code>\d{{4,5}}) |(?={_WORD}(?: {_WORD}){{0,2}}"
     rf"(?:(?<=\.)|,| \d{{4,5}}\b| (?:{_POSTCODE})|$))){_TOWN}(?:,? (?P<last>\d{{4,5}})\b)?",

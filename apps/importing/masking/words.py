@@ -133,7 +133,7 @@ def _public() -> frozenset[str]:
         for word in TOKEN.findall(place)
     }
     people = _names("first_names", "en_US") | _names("last_names", "en_US")
-    return (places - people) | listed("public", "legal", "titles")
+    return frozenset(places - people) | listed("public", "legal", "titles")
 
 
 @cache

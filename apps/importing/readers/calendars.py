@@ -54,7 +54,7 @@ def _meeting(where: str, component: Any, home: ZoneInfo, moved: list[date]) -> M
         raise ValueError("Its start, end or repetition can't be read.")
     named = getattr(getattr(component.start, "tzinfo", None), "key", "UTC")
     zone = ZoneInfo(named) if named in ZONES and named != "UTC" else home
-    start, end = ics.moment(component.start, zone), ics.moment(component.end, zone)
+    start, end = ics.moment_of(component.start, zone), ics.moment_of(component.end, zone)
     all_day, description = not isinstance(component.start, datetime), _text(component, "description")
     if "</" in description or "<br" in description:
         description = markup.to_text(markup.sanitise(description.replace("\n", "<br>")))
@@ -80,7 +80,7 @@ def _meeting(where: str, component: Any, home: ZoneInfo, moved: list[date]) -> M
         raise ValueError(f"It has more than {MAX_GUESTS} guests.")
 
     def day_of(moment: date) -> date:
-        return ics.moment(moment, zone).astimezone(zone).date()
+        return ics.moment_of(moment, zone).astimezone(zone).date()
 
     return Meeting(
         where=where,

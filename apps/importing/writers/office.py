@@ -81,7 +81,7 @@ class Office:
         if self._seen and not role:
             return Staff.objects.get(pk=self._seen.most_common(1)[0][0])
         staff = Staff.objects.filter(active=True)
-        pk = self.memory.get(key := f"keeper {role}")
+        pk = self.memory.get(key := f"keeper {role}") or 0
         found = staff.filter(pk=pk).first() or staff.filter(role=role or Role.SALES_REP).first() or staff[0]
         self.memory.put(key, str(found.pk))
         return found

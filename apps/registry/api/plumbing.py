@@ -18,6 +18,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.episodes.companies import MissingCompany
+from apps.importing.errors import Refused
 from apps.registry import callers
 from apps.registry.errors import BadInput
 from apps.registry.lifecycle import HasEnded
@@ -33,6 +34,7 @@ STAFF = ("author", "reviewer")
 _STATUSES: list[tuple[type[Exception], int]] = [
     (BadInput, 400),
     (BadTask, 400),
+    (Refused, 400),
     (UnknownJudge, 400),
     (UnknownCompany, 400),
     (UnknownTask, 404),

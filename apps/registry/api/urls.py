@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes, graders, taskfiles, training
+from apps.registry.api import catalogue, episodes, graders, imports, taskfiles, training
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("tasks/<str:id>", catalogue.show_task),
     path("tasks/<str:id>/file", taskfiles.export_task),
     path("task-files", taskfiles.add_task),
+    path("imports", imports.import_files),
     path("runs", catalogue.start_run),
     path("runs/<str:id>", catalogue.show_run),
     path("episodes", episodes.start_episode),

@@ -17,6 +17,7 @@ WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
 INSTALLED_APPS = [
     *world.INSTALLED_APPS,
     "apps.registry",
+    "apps.importing",
     "apps.studio",
     "apps.server",
     "django.contrib.auth",

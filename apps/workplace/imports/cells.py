@@ -58,28 +58,45 @@ def value(user: Staff, attribute: Attribute, text: str, order: str, mark: str) -
     if attribute.kind != "long":
         text = " ".join(text.split())
     if attribute.numeric:
-        text = unicodedata.normalize("NFKC", text)
-        if _SCIENTIFIC.fullmatch(text):
-            return form_field(user, attribute).clean(f"{Decimal(text).normalize():f}")
+        text = plain_number(text, mark)
     if attribute.kind == "link":
         return _linked(user, attribute, text)
     if attribute.kind == "flag":
-        return _one_of(_FLAGS, text, "Yes, No")
+        return flag(text)
     if attribute.kind == "choice":
         names = {folded(name): key for key, label in attribute.choices.items() for name in (key, label)}
         return _one_of(names, text, ", ".join(attribute.offered.values()))
-    if attribute.kind == "date" and (short := _SHORT_DATE.match(text)):
-        month, day = (short[3], short[1]) if order == "day_first" else (short[1], short[3])
-        if order and int(month) > 12:
-            raise ValidationError(f"“{text[:60]}” is no date in a file written {DATE_ORDERS[order].lower()}.")
-        text = f"{month}/{day}{re.sub(r'^[-/.] ?', '/', text[short.end() :])}"
-    if attribute.numeric and mark == "comma" and (_DOTTED.fullmatch(text) or _COMMAED.fullmatch(text)):
-        text = text.replace(".", "").replace(",", ".")
+    if attribute.kind == "date":
+        text = month_first(text, order)
     try:
         return form_field(user, attribute).clean(text)
     except ValidationError as error:
         said = " ".join(error.messages)
         raise ValidationError(said if text[:60] in said else f"“{text[:60]}” can't be read. {said}") from None
+
+
+def flag(text: str) -> bool:
+    return bool(_one_of(_FLAGS, text, "Yes, No"))
+
+
+def month_first(text: str, order: str) -> str:
+    """A date in figures, in the order that `parse_date` reads."""
+    if not (short := _SHORT_DATE.match(text)):
+        return text
+    month, day = (short[3], short[1]) if order == "day_first" else (short[1], short[3])
+    if order and int(month) > 12:
+        raise ValidationError(f"“{text[:60]}” is no date in a file written {DATE_ORDERS[order].lower()}.")
+    return f"{month}/{day}{re.sub(r'^[-/.] ?', '/', text[short.end() :])}"
+
+
+def plain_number(text: str, mark: str) -> str:
+    """Without what only the whole file can settle, or only a spreadsheet writes."""
+    text = unicodedata.normalize("NFKC", text)
+    if _SCIENTIFIC.fullmatch(text):
+        return f"{Decimal(text).normalize():f}"
+    if mark == "comma" and (_DOTTED.fullmatch(text) or _COMMAED.fullmatch(text)):
+        return text.replace(".", "").replace(",", ".")
+    return text
 
 
 def _one_of(options: Mapping[str, Any], text: str, listed: str) -> Any:

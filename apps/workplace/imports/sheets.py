@@ -22,6 +22,13 @@ Line = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
+class Limits:
+    size: int = MAX_BYTES
+    rows: int = MAX_ROWS
+    columns: int = MAX_COLUMNS
+
+
+@dataclass(frozen=True)
 class Sheet:
     headings: list[str]
     rows: list[Line]
@@ -35,9 +42,9 @@ def folded(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValidationError(f"This file is larger than {MAX_BYTES // 2**20} MB. Split it.")
+def check_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise ValidationError(f"This file is larger than {limit // 2**20} MB. Split it.")
 
 
 def decode(content: bytes, encoding: str) -> str:
@@ -50,15 +57,16 @@ def decode(content: bytes, encoding: str) -> str:
         ) from None
 
 
-def read(text: str, known: Collection[str]) -> Sheet:
+def read(text: str, known: Collection[str], limits: Limits | None = None) -> Sheet:
     """The separator and the header row are those that give the most `known` headings, or else cells."""
-    check_size(len(text))
+    limits = limits or Limits()
+    check_size(len(text), limits.size)
     if "\0" in text:
         raise ValidationError("This is not a CSV file in that encoding. Save it as CSV UTF-8.")
     text = unicodedata.normalize("NFC", text)
     best: tuple[tuple[int, int], list[Line], str] = ((0, 0), [], "")
     for separator in ",;\t|":
-        lines, flaw = _lines(text, separator)
+        lines, flaw = _lines(text, separator, 2 * limits.rows)
         widths = Counter(len(cells) for _, cells in lines)
         for place, (_, cells) in enumerate(lines[:MAX_ABOVE_HEADER]):
             # A title is narrower than the table under it, even when it reads like a heading.
@@ -76,14 +84,14 @@ def read(text: str, known: Collection[str]) -> Sheet:
     rows = [line for line in lines[1:] if line[1] != headings]
     if not rows:
         raise ValidationError("This file has no rows under its header.")
-    if len(rows) > MAX_ROWS:
-        raise ValidationError(f"This file has more than {MAX_ROWS} rows. Split it.")
-    if len(headings) > MAX_COLUMNS:
-        raise ValidationError(f"This file has more than {MAX_COLUMNS} columns. Remove some.")
+    if len(rows) > limits.rows:
+        raise ValidationError(f"This file has more than {limits.rows:,} rows. Split it.")
+    if len(headings) > limits.columns:
+        raise ValidationError(f"This file has more than {limits.columns:,} columns. Remove some.")
     return Sheet(headings, rows)
 
 
-def _lines(text: str, separator: str) -> tuple[list[Line], str]:
+def _lines(text: str, separator: str, most: int) -> tuple[list[Line], str]:
     """The rows that are not empty, and why the reading stopped early."""
     padding = re.compile(rf'(?<=")[ ]+(?={re.escape(separator)}|\r?$)', re.MULTILINE)
     source = io.StringIO(padding.sub("", text), newline=None)
@@ -94,7 +102,7 @@ def _lines(text: str, separator: str) -> tuple[list[Line], str]:
         ):
             if any(cells := [_unguarded(cell.strip()) for cell in row]):
                 lines.append((number, cells))
-            if len(lines) > 2 * MAX_ROWS:
+            if len(lines) > most:
                 break
     except csv.Error as error:
         return lines, f"Row {number + 1} can't be read ({error}). Check its quotation marks."
