@@ -1,6 +1,6 @@
 """Everything under /studio/."""
 
-from django.urls import path
+from django.urls import include, path
 
 from apps.studio.views import home, signing_in
 
@@ -10,4 +10,5 @@ urlpatterns = [
     path("sign-in/", signing_in.sign_in, name="sign-in"),
     path("sign-in/<str:secret>/", signing_in.by_link, name="link"),
     path("sign-out/", signing_in.sign_out, name="sign-out"),
+    path("", include("apps.studio.browsing.urls")),
 ]

@@ -1,0 +1,1 @@
+"""The catalogue of tasks, and each task's page."""

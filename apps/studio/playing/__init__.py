@@ -1,0 +1,1 @@
+"""People play tasks: the human baseline, and demonstrations."""

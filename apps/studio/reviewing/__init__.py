@@ -1,0 +1,1 @@
+"""Read episodes step by step, compare them, and say what they turned out to be."""
