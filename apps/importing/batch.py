@@ -1,12 +1,28 @@
 """What the files say, before anything is replaced. It is never stored."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from apps.calendar.details import Details
+from apps.importing.masking.words import listed
 from apps.inbox.addresses import Address
 from deskgym.spec.importing import Skipped
+
+
+class Attached(NamedTuple):
+    """An attachment's name, parted into words so that `AnnLee_offer.pdf` can be masked as any text is."""
+
+    words: str
+    ending: str
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        stem, dot, ending = name.rpartition(".")
+        if not dot or ending.lower() not in listed("files"):
+            stem, dot, ending = name, "", ""
+        return cls(re.sub(r"[_/\\]+|(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])", " ", stem).strip(), dot + ending)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +38,7 @@ class Letter:
     subject: str
     text: str
     quoted: str
+    attachments: list[Attached]
     at: datetime | None
     automatic: bool
 

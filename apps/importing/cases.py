@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from apps.importing.models import ImportedCase
 from apps.workplace.fields import whole_numbers
+from seeds import catalogue
 from seeds.stock import stock
 
 
@@ -20,6 +21,20 @@ def find(id: str) -> ImportedCase | None:
 
 def cover(id: str, task: str) -> None:
     ImportedCase.objects.filter(pk__in=whole_numbers([id])).update(task=task, dismissed=False)
+
+
+def move(id: str, workflow: str) -> None:
+    ImportedCase.objects.filter(pk__in=whole_numbers([id])).update(workflow=workflow)
+
+
+def dismiss(id: str, *, dismissed: bool = True) -> None:
+    ImportedCase.objects.filter(pk__in=whole_numbers([id])).update(dismissed=dismissed)
+
+
+def workflows() -> list[str]:
+    """Those that an import guesses, and those of the tasks that there are."""
+    of_tasks = (family.workflow for family in catalogue.listed().values())
+    return sorted({"inbox", *stock("importing/workflows"), *of_tasks})
 
 
 def workflow_of(text: str) -> str:

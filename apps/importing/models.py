@@ -17,6 +17,10 @@ class NamedCompany(models.Model):
     class Meta:
         ordering = ["name"]
 
+    @property
+    def digests(self) -> list[str]:
+        return [*self.earlier, self.digest]
+
 
 class ImportedCase(models.Model):
     company = models.ForeignKey(NamedCompany, models.CASCADE, related_name="cases")

@@ -35,7 +35,7 @@ _KINDS = ("person", "company", "name", "email", "phone", "card", "number", "plac
 
 def run(options: NewImport) -> Imported:
     try:
-        with FileLock(settings.HOME / "import.lock"):
+        with alone():
             return _run(options)
     except (Refused, company_files.MissingCompany):
         raise
@@ -44,6 +44,10 @@ def run(options: NewImport) -> Imported:
         frames = "".join(traceback.format_tb(error.__traceback__))
         failure = f"An import failed with {type(error).__name__}:\n{frames}"
     raise RuntimeError(failure)
+
+
+def alone() -> FileLock:
+    return FileLock(settings.HOME / "import.lock")
 
 
 def _run(options: NewImport) -> Imported:
@@ -101,8 +105,17 @@ def _counts() -> Counter[str]:
     return Counter({model._meta.label: model._base_manager.count() for model in _COUNTED})
 
 
-@transaction.atomic
 def _save(company: NamedCompany, office: Office, digest: str, created: dict[str, int]) -> None:
+    try:
+        _store(company, office, digest, created)
+    except Exception:
+        if not NamedCompany.objects.filter(digest=digest).exists():
+            company_files.unpin(digest)
+        raise
+
+
+@transaction.atomic
+def _store(company: NamedCompany, office: Office, digest: str, created: dict[str, int]) -> None:
     stored = NamedCompany.objects.select_for_update().filter(name=company.name)
     if (stored.values_list("digest", flat=True).first() or "") != company.digest:
         raise Refused(f"{company.name} was changed while this import ran. Run it again.")

@@ -68,6 +68,8 @@ def _parties(batch: Batch) -> Iterator[Address]:
 def _prose(batch: Batch) -> Iterator[str]:
     for letter in batch.letters:
         yield from (letter.subject, letter.text, letter.quoted)
+        # A file's name often has no capitals.
+        yield from (text for each in letter.attachments for text in (each.words, each.words.title()))
     for meeting in batch.meetings:
         yield from (meeting.details.title, meeting.details.location, meeting.details.description)
     for record in batch.records:

@@ -11,4 +11,5 @@ urlpatterns = [
     path("sign-in/<str:secret>/", signing_in.by_link, name="link"),
     path("sign-out/", signing_in.sign_out, name="sign-out"),
     path("", include("apps.studio.browsing.urls")),
+    path("import/", include("apps.studio.views.importing")),
 ]

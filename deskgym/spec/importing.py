@@ -8,6 +8,8 @@ from deskgym.spec.base import Document
 
 MAX_MB = 20
 MAX_FILES = 2000
+MAX_PHRASES = 500
+MAX_PHRASE = 200
 TOO_LARGE = f"An import can hold {MAX_MB} MB in all. Export fewer items, or import the files in turns."
 CAN_MISS = (
     "A name that is also an ordinary word, or has no capital, if no header, column or greeting gives it.",
@@ -16,7 +18,9 @@ CAN_MISS = (
     "Passwords, and facts that identify someone: a job title, an amount, an illness, a well-known place.",
 )
 
-Phrases = Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(max_length=500)]
+Phrases = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=MAX_PHRASE)]], Field(max_length=MAX_PHRASES)
+]
 
 
 class SourceFile(Document):

@@ -49,7 +49,7 @@ def person(names: Names, name: str, *, titled: bool = False) -> str:
         del parts[0]
     if parts[1:] and not (_may_be_name(parts[-1]) and _may_be_surname(parts[-1])):
         del parts[1:]
-    if not parts or (words.is_everyday(parts[0]) and not (titled or _is_listed(parts[0]))):
+    if not parts or (words.is_everyday(parts[0]) and not (titled or words.is_name(parts[0]))):
         return ""
     if parts[1:] or titled:
         return names.person(" ".join(parts[:-1]), parts[-1])
@@ -103,7 +103,3 @@ def _may_be_name(word: str) -> bool:
 
 def _may_be_surname(word: str) -> bool:
     return word[0].isupper() and (words.is_surname(word) or not words.is_everyday(word))
-
-
-def _is_listed(word: str) -> bool:
-    return words.is_given_name(word) or words.is_surname(word)

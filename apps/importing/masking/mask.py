@@ -163,7 +163,19 @@ class Mask:
                     ]
                     at = tokens[end].end()
                     break
+            else:
+                if not but and (glued := self._glued(key)):
+                    pieces += [text[at : token.start()], self._hold(token[0], "name", glued)]
+                    at = token.end()
         return "".join([*pieces, text[at:]])
+
+    def _glued(self, key: str) -> str | None:
+        if not (held := self.names.inside(key)):
+            return None
+        part, (_, stand_in) = held
+        rest = key[part.stop :]
+        known = self.names.find(rest) if len(rest) > 2 and not words.is_everyday(rest) else None
+        return key[: part.start] + fold(stand_in) + (fold(known[1]) if known else self._glued(rest) or rest)
 
 
 def _before(match: re.Match[str], length: int) -> str:

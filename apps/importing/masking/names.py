@@ -9,6 +9,7 @@ from apps.importing.masking.memory import Memory
 from apps.importing.masking.words import TOKEN, UNSPACED, fold, listed
 
 MAX_WORDS = 8
+MIN_INSIDE = 5
 _AFFILIATION = re.compile(r"\s(?:[-–|@]|at|from|via)\s|[(\[]")
 
 
@@ -25,6 +26,20 @@ class Names:
         """The kind and the stand-in of a folded word or phrase."""
         kind, _, stand_in = (self.memory.get(f"word {key}") or "").partition(":")
         return (kind, stand_in) if kind and key not in self.kept else None
+
+    def inside(self, key: str) -> tuple[slice, tuple[str, str]] | None:
+        """A known name that a longer folded word holds, as a handle or a channel's name does."""
+        if not MIN_INSIDE < len(key) < 60:
+            return None
+        for start in range(len(key) - MIN_INSIDE + 1):
+            ends = (
+                range(len(key), start + MIN_INSIDE - 1, -1) if key[start : start + 3] in self.starts else ()
+            )
+            for part in (slice(start, end) for end in ends):
+                found = self.find(key[part])
+                if found and key not in self.kept and not (_is_ordinary(key[part]) or _is_ordinary(key)):
+                    return part, found
+        return None
 
     def assign(self, text: str, kind: str, stand_in: str) -> str:
         for key in words.spellings(text):
@@ -57,7 +72,10 @@ class Names:
         lasts = [self._part(word, words.surnames()) for word in _name_words(family)]
         stand_in = " ".join([*firsts[:1], *lasts[-1:]])
         if firsts and lasts:
-            self.assign(_name_words(given)[0] + _name_words(family)[-1], "person", stand_in)
+            first, last = _name_words(given)[0], _name_words(family)[-1]
+            self.assign(first + last, "person", stand_in)
+            if len(last) > 2 and not _is_ordinary(handle := first[0] + last) and not words.is_name(handle):
+                self.assign(handle, "person", firsts[0][0] + lasts[-1])
         return stand_in
 
     def party(self, name: str) -> str:

@@ -36,7 +36,8 @@ AFTER_STREET = re.compile(
     re.MULTILINE,
 )
 POSTCODE = re.compile(
-    rf"\b(?:{_POSTCODE})\b|(?:(?<=, [A-Z]{{2}} )|(?<=[a-z] [A-Z]{{2}} )(?<!PO )(?<!ID ))\d{{5}}(?:-\d{{4}})?\b"
+    rf"\b(?:{_POSTCODE})\b"
+    rf"|(?:(?<=, [A-Z]{{2}} )|(?<=[a-z] [A-Z]{{2}} )(?<!PO )(?<!ID ))\d{{5}}(?:-\d{{4}})?\b"
 )
 
 

@@ -13,7 +13,7 @@ from seeds.stock import stock
 
 TOKEN = re.compile(r"[^\W\d_]+|\d+")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_LOCALES = ("en", "en_GB", "en_IN", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "pt_BR")
+_LOCALES = ("en", "en_GB", "en_IE", "en_IN", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "pt_BR")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _UNSEEN = re.compile(
@@ -71,6 +71,10 @@ def is_surname(word: str) -> bool:
     return fold(word) in _names("last_names", "en_US")
 
 
+def is_name(word: str) -> bool:
+    return is_given_name(word) or is_surname(word)
+
+
 def reads_as_english(text: str) -> bool:
     plain = [word for word in TOKEN.findall(text[:4000]) if word.islower() and len(word) > 2]
     return len(plain) < 3 or 2 * sum(map(is_english, plain)) > len(plain)
@@ -119,7 +123,7 @@ def _everyday() -> frozenset[str]:
     found = {*lorem.word_list, *(word for kind in lorem.parts_of_speech.values() for word in kind)}
     for path in (*settings.FIXTURES.glob("mail/*"), *settings.FIXTURES.glob("policies/*")):
         found.update(re.findall(r"\b[a-z]+\b", path.read_text("utf-8")))
-    return frozenset(found) | listed("roles", "trades", "no_names")
+    return frozenset(found) | listed("roles", "trades", "no_names", "small_words")
 
 
 @cache
@@ -136,14 +140,10 @@ def _public() -> frozenset[str]:
     return frozenset(places - people) | listed("public", "legal", "titles")
 
 
-@cache
-def _dictionary() -> Any:
-    from spylls.hunspell import Dictionary
-
-    return Dictionary.from_files("en_US")
-
-
 @lru_cache(50_000)
 def _in_dictionary(word: str) -> bool:
+    # It brings NumPy with it, which a server that imports nothing need not wait for.
+    from lemminflect import getAllLemmas
+
     forms = {word, *(word.replace(british, american) for british, american in _BRITISH)}
-    return len(word) < 30 and any(_dictionary().lookup(form) for form in forms)
+    return len(word) < 30 and any(map(getAllLemmas, forms))

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from apps.importing.batch import Batch
 from apps.importing.errors import Refused
 from apps.importing.readers import calendars, mail, tables
+from apps.importing.readers.encodings import usual_encoding
 from deskgym.spec.importing import MAX_MB, TOO_LARGE, NewImport
 
 _KINDS = {
@@ -42,10 +43,7 @@ def read(options: NewImport, zone: ZoneInfo) -> Batch:
 
 
 def _read(name: str, content: bytes, batch: Batch, options: NewImport, zone: ZoneInfo) -> None:
-    encoding = options.encoding
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content, encoding = content.decode("utf-16", "replace").encode(), "utf-8"
-    content = content.removeprefix(codecs.BOM_UTF8)
+    encoding, content = options.encoding, content.removeprefix(codecs.BOM_UTF8)
     if not content.strip():
         raise Refused("It is empty.")
     kind = _kind(name, content.lstrip()[:200])
@@ -70,14 +68,11 @@ def _kind(name: str, opening: bytes) -> str:
     return _KINDS.get(suffix, "table")
 
 
-def _decoded(name: str, content: bytes, encoding: str | None, batch: Batch) -> str:
+def _decoded(name: str, content: bytes, given: str | None, batch: Batch) -> str:
+    encoding = given or usual_encoding(content)
+    if encoding == "cp1252" and not given:
+        batch.notes.append(f"{name} is read as Windows-1252. If accents look wrong, name its encoding.")
     try:
-        return content.decode(encoding or "utf-8")
+        return content.decode(encoding).removeprefix("\ufeff")
     except (LookupError, ValueError):
-        if encoding:
-            raise Refused(f"It can't be read as {encoding}. Encodings have names such as cp1250.") from None
-    # As Outlook and Excel save it in the West.
-    batch.notes.append(
-        f"{name} is not UTF-8, so it is read as Windows-1252. If accents look wrong, name its encoding."
-    )
-    return content.decode("cp1252", "replace")
+        raise Refused(f"It is not text in {encoding}. Name its encoding, such as cp1250.") from None

@@ -11,12 +11,13 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from apps.calendar.details import YEARS
-from apps.importing.batch import Batch, Letter
+from apps.importing.batch import Attached, Batch, Letter
 from apps.importing.errors import Refused
 from apps.importing.masking.words import tidy
+from apps.importing.readers.encodings import usual_encoding
 from apps.inbox import markup
 from apps.inbox.addresses import Address, distinct
-from apps.inbox.parts import MAX_RECIPIENTS
+from apps.inbox.parts import MAX_FILES, MAX_RECIPIENTS
 
 MAX_MESSAGES = 2000
 MAX_TEXT = 50_000
@@ -61,7 +62,12 @@ def _letter(where: str, message: Message, stamp: str, batch: Batch) -> Letter:
     readers = {kind: _addresses(message, kind) for kind in ("to", "cc", "bcc")}
     if sum(map(len, readers.values())) > MAX_RECIPIENTS:
         raise ValueError(f"It has more than {MAX_RECIPIENTS} recipients.")
-    body, subject = tidy(_body(where, message, batch)).strip(), _header(message, "subject")[:255]
+    attached: list[str] = []
+    body, subject = tidy(_body(message, attached)).strip(), _header(message, "subject")[:1000]
+    for name in attached:
+        batch.skip(
+            f"{where}, attachment {name}", "Its contents are left out: names in them can't be replaced."
+        )
     if len(body) > MAX_TEXT:
         # At a line's end, so that no number or address is cut to a shape that isn't recognised.
         body = re.sub(r"\n[^\n]{0,1000}\Z", "", body[:MAX_TEXT])
@@ -87,6 +93,7 @@ def _letter(where: str, message: Message, stamp: str, batch: Batch) -> Letter:
         subject=subject,
         text=text,
         quoted=quoted,
+        attachments=[Attached.named(name) for name in attached[:MAX_FILES]],
         at=at,
         automatic=_header(message, "auto-submitted").lower() not in ("", "no"),
     )
@@ -94,7 +101,10 @@ def _letter(where: str, message: Message, stamp: str, batch: Batch) -> Letter:
 
 def _raw(message: Message, name: str) -> list[str]:
     values = [value[:MAX_HEADER] for key, value in message.raw_items() if key.lower() == name]
-    return [" ".join(_text(value.encode("utf-8", "surrogateescape"), None).split()) for value in values]
+    texts = (
+        each if each.isascii() else _text(each.encode("utf-8", "surrogateescape"), None) for each in values
+    )
+    return [" ".join(text.split()) for text in texts]
 
 
 def _decoded(value: str) -> str:
@@ -142,25 +152,25 @@ def _moment(text: str) -> datetime | None:
 
 
 def _text(content: bytes, charset: str | None) -> str:
-    for encoding in (charset or "utf-8", "utf-8"):
-        with suppress(ValueError, LookupError):
-            return content.decode("cp1252" if encoding == "iso-8859-1" else encoding)
-    return content.decode("cp1252", "replace")
+    try:
+        return content.decode(charset or usual_encoding(content), "replace")
+    except LookupError:
+        raise ValueError(f"Its character set, {charset}, is not known.") from None
 
 
-def _body(where: str, part: Message, batch: Batch) -> str:
+def _body(part: Message, attached: list[str]) -> str:
+    """The names of its attachments are added to `attached`."""
     kind, content = part.get_content_type(), part.get_payload()
     if part.get_content_maintype() == "multipart":
         if not isinstance(content, list):
             raise ValueError("Its parts can't be told apart. It may have been cut short.")
-        texts = [_body(where, each, batch) for each in content if isinstance(each, Message)]
+        texts = [_body(each, attached) for each in content if isinstance(each, Message)]
         shown = [text for text in texts if text.strip()]
         return "\n\n".join(shown[:1] if kind == "multipart/alternative" else shown)
     if kind not in ("text/plain", "text/html") or part.get_content_disposition() == "attachment":
-        named = _decoded(part.get_filename() or kind)[:80]
-        batch.skip(
-            f"{where}, attachment {named}", "Attachments are left out: names in them can't be replaced."
-        )
+        # An invitation's calendar part, or a signature, has no name and says nothing that the text doesn't.
+        if name := _decoded(part.get_filename() or "attached message" * (kind == "message/rfc822")):
+            attached.append(name[:255])
         return ""
     payload = part.get_payload(decode=True)
     text = _text(payload if isinstance(payload, bytes) else b"", part.get_content_charset())

@@ -15,6 +15,7 @@ from apps.inbox.models import Conversation, Folder, Mailbox, Message, Thread
 from apps.workplace import clock
 from apps.workplace.rights import Role
 
+LEFT_OUT = b"This file was left out when its message was imported.\n"
 _PREFIXES = re.compile(r"(?i)^(?:(?:re|aw|sv|fwd?|wg) ?: ?)+")
 _WORKED_BY = {"support": Role.SUPPORT_AGENT, "finance": Role.FINANCE, "sales": Role.SALES_REP}
 
@@ -54,7 +55,7 @@ def _add(office: Office, letter: Letter) -> Message:
         for key in [*keys, letter.key, *by_topic * (topic != letter.subject.casefold())]
     )
     thread = next(filter(None, threads), None) or Thread.objects.create(subject=subject)
-    html = markup.from_text(mask.text(letter.text, written))
+    html, quoted = markup.from_text(mask.text(letter.text, written)), mask.text(letter.quoted, written)
     message = Message.objects.create(
         thread=thread,
         author=outbox.owner if outbox else None,
@@ -64,13 +65,15 @@ def _add(office: Office, letter: Letter) -> Message:
         subject=subject,
         body_html=html,
         body_text=markup.to_text(html),
-        quoted_html=_quotation(mask.text(letter.quoted, written)),
+        quoted_html=_quotation(quoted),
         parent=parent,
         automatic=letter.automatic,
         sent_at=office.moved(letter.at) if letter.at else timezone.localtime(clock.now()),
         position=thread.messages.count() + 1,
     )
     parts.set_recipients(message, readers)
+    if names := [f"{mask.text(each.words, written)[:140]}{each.ending}.txt" for each in letter.attachments]:
+        parts.set_attachments(message, [parts.File(name, LEFT_OUT) for name in names])
     if outbox:
         conversation = delivery.keep_copy(message, outbox).conversation
         conversation.copies.update(opened=True)
@@ -80,9 +83,8 @@ def _add(office: Office, letter: Letter) -> Message:
     case_mail.file(message)
     office.remember(message, letter.key)
     office.remember(thread, letter.key, *keys, *by_topic)
-    office.show(
-        str(message), f"From: {sender}\nTo: {', '.join(map(str, readers['to']))}\n\n{message.body_text}"
-    )
+    heads = [f"From: {sender}", f"To: {', '.join(map(str, readers['to']))}", *(f"File: {n}" for n in names)]
+    office.show(str(message), "\n".join([*heads, "", message.body_text, "", quoted]).strip())
     return message
 
 

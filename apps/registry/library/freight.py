@@ -19,10 +19,12 @@ from apps.registry.library import shelf
 from apps.registry.library.models import StoredTask
 from deskgym.spec.task import Company
 from deskgym.spec.taskfile import MAX_VARIANTS, Parcel, TaskFile
+from graders.validation import BadTask
 from seeds import catalogue
 from seeds.filed import Filed, variant_of
 
 MAX_COMPANY = 200 * 2**20
+REFUSALS = (BadInput, BadTask)
 
 
 def file_of(id: str, seeds: Sequence[int] = (0,)) -> TaskFile:
@@ -45,7 +47,7 @@ def pack(file: TaskFile) -> Parcel:
     return Parcel(task=file, companies=packed)
 
 
-def unpack(parcel: Parcel) -> StoredTask:
+def unpack(parcel: Parcel, *, by: str = "") -> StoredTask:
     """If the task is refused, its companies are not kept either."""
     shelf.check_id(parcel.task.id)
     taken = []
@@ -54,7 +56,7 @@ def unpack(parcel: Parcel) -> StoredTask:
             if not companies.is_pinned(company.digest):
                 _take_in(company, parcel.companies.get(company.digest))
                 taken.append(company.digest)
-        return shelf.publish(parcel.task)
+        return shelf.publish(parcel.task, by=by)
     except Exception:
         for digest in taken:
             companies.unpin(digest)

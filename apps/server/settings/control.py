@@ -7,6 +7,7 @@ import dj_database_url
 
 from apps.server.settings import secret, world
 from apps.server.settings.world import *  # noqa: F403
+from deskgym.spec import importing
 
 CONTROL_TOKEN = os.environ.get("DESKGYM_TOKEN", "")
 JUDGE = os.environ.get("DESKGYM_JUDGE", "")
@@ -32,7 +33,10 @@ MIDDLEWARE = [
     "apps.studio.middleware.StudioMiddleware",
 ]
 ROOT_URLCONF = "apps.server.urls.control"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
+# The originals of an import must never reach a temporary file.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = importing.MAX_FILES
 
 world.HOME.mkdir(parents=True, exist_ok=True)
 
