@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from apps.registry import judging, models
+from apps.registry import callers, judging, models
 from apps.registry.errors import BadInput
 from deskgym.spec.base import unknown
 from deskgym.spec.calibration import Agreement, Calibration, CriterionAgreement, Label, Labels, NewCalibration
@@ -88,7 +88,7 @@ def calibrate(request: NewCalibration) -> Calibration:
 
 def _known() -> dict[str, Criterion]:
     """The shared criteria, and those of every task that has been generated here."""
-    stored = models.Criterion.objects.order_by("id").values_list("document", flat=True)
+    stored = callers.criteria().order_by("id").values_list("document", flat=True)
     return {each["id"]: Criterion.model_validate(each) for each in stored} | shared_criteria()
 
 

@@ -3,9 +3,11 @@
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Replace
 
-from apps.registry.models import Episode
+from apps.registry.models import Criterion, Episode, Instance
 from apps.registry.training.partitions import Partitions
 from seeds import catalogue
 
@@ -28,3 +30,15 @@ def unseen(task_field: str) -> Q:
 
 def episodes() -> QuerySet[Episode]:
     return Episode.objects.exclude(unseen("instance__task"))
+
+
+def criteria() -> QuerySet[Criterion]:
+    """A criterion's words can give its task away, so it is known only if some task in sight has them."""
+    hidden = catalogue.hidden()
+    if hidden is None:
+        return Criterion.objects.all()
+    words: Cast | Replace = Cast(KT("document__text"), TextField())
+    for plain, in_json in (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n")):
+        words = Replace(words, Value(plain), Value(in_json), output_field=TextField())
+    having = Instance.objects.exclude(task__in=sorted(hidden)).filter(document__contains=OuterRef("words"))
+    return Criterion.objects.alias(words=words).filter(Exists(having))

@@ -35,7 +35,7 @@ def health(request: Request) -> Health:
 @route("GET", Load, roles=STAFF)
 def load(request: Request) -> Load:
     """How many of this server's episodes are live."""
-    return Load(live=models.Episode.objects.filter(status="live", origin=settings.WORLD_URL).count())
+    return Load(live=callers.episodes().filter(status="live", origin=settings.WORLD_URL).count())
 
 
 @route("GET", Builds, roles=STAFF)

@@ -85,11 +85,13 @@ def route(
     The server's token may call any route, and an admin's any but those for the `server` alone.
     """
 
+    wanted = "the server's own token" if "server" in roles else f"a token of the {' or '.join(roles)} role"
+
     def decorate(function: Callable[..., BaseModel | HttpResponseBase]) -> Any:
         def view(request: Request, /, **path: str) -> HttpResponseBase:
             role = "server" if public else str(request.auth)
             if role not in ("server", *roles) and (role != "admin" or "server" in roles):
-                raise exceptions.PermissionDenied(f"This takes a token of the {' or '.join(roles)} role.")
+                raise exceptions.PermissionDenied(f"This takes {wanted}.")
             with callers.seeing_as(role):
                 document = function(_body(request, takes) if takes else request, **path)
             if isinstance(document, HttpResponseBase):

@@ -28,7 +28,7 @@ from deskgym.spec import ledger as spec
 from deskgym.spec.base import in_words, unknown
 from deskgym.spec.curriculum import Group, Member, Move, Placing, Rules, RulesChange, Sampling
 from deskgym.spec.gate import Gate, Gating
-from seeds import split
+from seeds import catalogue, split
 
 Groups, Members, Moves = many("Groups", Group), many("Members", Member), many("Moves", Move)
 Suspects = many("Suspects", spec.Suspect)
@@ -46,9 +46,9 @@ def suite(request: Request, name: str) -> Any:
     """The tasks and seeds of a frozen suite."""
     if name not in split.suites():
         raise Http404(unknown("suite", name, split.suites()))
-    return Members(
-        [Member(task=id, seed=seed) for id, seeds in split.suites()[name].items() for seed in seeds]
-    )
+    hidden = catalogue.hidden() or ()
+    shown = {id: seeds for id, seeds in split.suites()[name].items() if id not in hidden}
+    return Members([Member(task=id, seed=seed) for id, seeds in shown.items() for seed in seeds])
 
 
 @route("POST", Rules, RulesChange)

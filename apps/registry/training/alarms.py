@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Count, Min
 
+from apps.registry import callers
 from apps.registry.models import Benchmark, Score
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs.estimates import Count as Tries
@@ -21,6 +22,7 @@ Strata = dict[tuple[str, ...], Tries]
 def raised(lineage: str | None) -> list[Alarm]:
     rows = (
         Score.objects.filter(GRADED, valid=True, purpose__in=("policy", "gate"))
+        .exclude(callers.unseen("task"))
         .values("lineage", "checkpoint", "purpose", "partition", "task", "version", "mode", "judge")
         .annotate(passed=Count("id", filter=PASSED), tries=Count("id"), began=Min("episode__started_at"))
         .order_by("began")

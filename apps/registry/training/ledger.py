@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Count, Max, Min, QuerySet, Sum
 
-from apps.registry.models import Benchmark
+from apps.registry.models import Benchmark, Score
 from apps.registry.training import alarms, scores
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs import estimates
 from deskgym.spec import ledger as spec
-from seeds import catalogue
 
 Cell = dict[str, Any]
 """The episodes that one checkpoint played on one instance."""
@@ -20,9 +19,23 @@ APART = ("checkpoint", "mode", "judge")
 
 
 def read(request: spec.Reading) -> spec.Ledger:
+    rows, totals = tallied(scores.selected(request), request.k)
+    benchmarks = Benchmark.objects.filter(**{"checkpoint": request.checkpoint} if request.checkpoint else {})
+    return spec.Ledger(
+        k=request.k,
+        rows=rows,
+        totals=totals,
+        benchmarks=[
+            spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
+        ],
+        alarms=alarms.raised(request.lineage),
+    )
+
+
+def tallied(selected: QuerySet[Score], k: int) -> tuple[list[spec.Row], list[spec.Total]]:
+    """Rows by task, and totals. Both are in the order in which their checkpoints were first played."""
     cells = (
-        scores.selected(request)
-        .values("task", "version", *APART, "partition", "instance")
+        selected.values("task", "version", *APART, "partition", "instance")
         .annotate(
             passed=Count("id", filter=PASSED),
             rollouts=Count("id", filter=GRADED),
@@ -44,26 +57,15 @@ def read(request: spec.Reading) -> spec.Ledger:
         if group is (latest := newest[key[0], *key[2:]]) or not _counts(group, "task")
         for cell in group
     ]
-    benchmarks = Benchmark.objects.filter(**{"checkpoint": request.checkpoint} if request.checkpoint else {})
-    return spec.Ledger(
-        k=request.k,
-        rows=[
-            spec.Row(task=key[0], version=key[1], **_tally(group, request.k))
-            for key, group in sorted(by_row.items(), key=lambda row: (row[0][0], _began(row[1])))
-        ],
-        totals=[
-            spec.Total(families=len({cell["task"] for cell in group}), **_tally(group, request.k))
-            for group in sorted(_grouped(current, *APART, "partition").values(), key=_began)
-        ],
-        benchmarks=[
-            spec.Benchmark(**row) for row in benchmarks.order_by("id").values(*spec.Benchmark.model_fields)
-        ],
-        alarms=[
-            alarm
-            for alarm in alarms.raised(request.lineage)
-            if alarm.falling != "held-out" or catalogue.hidden() is None
-        ],
-    )
+    rows = [
+        spec.Row(task=key[0], version=key[1], **_tally(group, k))
+        for key, group in sorted(by_row.items(), key=lambda row: (row[0][0], _began(row[1])))
+    ]
+    totals = [
+        spec.Total(families=len({cell["task"] for cell in group}), **_tally(group, k))
+        for group in sorted(_grouped(current, *APART, "partition").values(), key=_began)
+    ]
+    return rows, totals
 
 
 def _grouped(cells: Sequence[Cell], *names: str) -> dict[tuple[Any, ...], list[Cell]]:

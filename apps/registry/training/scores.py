@@ -42,8 +42,9 @@ def record(episode: Episode, verdict: Verdict) -> Score:
 
 def require_known(label: str, value: str) -> None:
     """A mistyped checkpoint or lineage would otherwise look like one with nothing to show."""
-    if not Score.objects.filter(**{label: value}).exists():
-        known = Score.objects.exclude(**{label: ""}).values_list(label, flat=True).distinct()
+    seen = Score.objects.exclude(callers.unseen("task"))
+    if not seen.filter(**{label: value}).exists():
+        known = seen.exclude(**{label: ""}).values_list(label, flat=True).distinct()
         raise BadInput(unknown(label, value, known))
 
 
