@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -55,6 +56,10 @@ def new_token(owner: Member, name: str) -> str:
     secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
     ApiToken.objects.create(owner=owner, name=name, digest=_digest(secret), ending=secret[-4:])
     return secret
+
+
+def revoke(tokens: QuerySet[ApiToken]) -> None:
+    tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
 
 
 def role_of_token(secret: str) -> str | None:

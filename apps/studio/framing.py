@@ -9,12 +9,15 @@ LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 def world_origin(request: HttpRequest) -> str:
-    """A frame gets its cookie only on the studio's own host name, so a loopback address gives way to it."""
-    world = urlsplit(settings.WORLD_URL)
-    if world.hostname not in LOOPBACK:
-        return f"{world.scheme}://{world.netloc}" if world.netloc else ""
-    host = urlsplit(f"//{request.get_host()}").hostname or world.hostname
-    return f"{world.scheme}://{f'[{host}]' if ':' in host else host}:{world.port or 80}"
+    """Always on the studio's own host name: elsewhere, a frame is refused and would get no cookie."""
+    world, host = urlsplit(settings.WORLD_URL), urlsplit(f"//{request.get_host()}").hostname or ""
+    if not world.netloc:
+        return ""
+    if world.hostname == host:
+        return f"{world.scheme}://{world.netloc}"
+    # A public URL under another name says nothing of this one, but both ports bind to the same address.
+    port = (world.port or 80) if world.hostname in LOOPBACK else settings.WORLD_PORT
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def entrance(request: HttpRequest, ticket: str, page: str = "/") -> str:

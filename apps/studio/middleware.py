@@ -30,7 +30,12 @@ class StudioMiddleware:
         self.guarded = CommonMiddleware(SessionMiddleware(AuthenticationMiddleware(self.csrf)))
 
     def __call__(self, request: HttpRequest) -> Any:
-        return self.guarded(request) if request.path.startswith(PREFIX) else self.get_response(request)
+        if not request.path.startswith(PREFIX):
+            return self.get_response(request)
+        response: Any = self.guarded(request)
+        for cookie in response.cookies.values():
+            cookie["secure"] = request.is_secure()
+        return response
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
         if not request.path.startswith(PREFIX):
@@ -57,5 +62,5 @@ class StudioMiddleware:
         response.headers.setdefault("Cache-Control", "no-store")
         # Cookies ignore ports, so the framed workplace would show a toast that was left under its name.
         if toast := response.cookies.pop(TOAST_COOKIE, None):
-            response.set_cookie("studio_toast", toast.value, samesite="Strict")
+            response.set_cookie("studio_toast", toast.value, path=PREFIX, samesite="Strict")
         return response

@@ -10,6 +10,8 @@ urlpatterns = [
     path("sign-in/", signing_in.sign_in, name="sign-in"),
     path("sign-in/<str:secret>/", signing_in.by_link, name="link"),
     path("sign-out/", signing_in.sign_out, name="sign-out"),
+    path("account/", include("apps.studio.views.account")),
+    path("members/", include("apps.studio.views.members")),
     path("", include("apps.studio.browsing.urls")),
     path("import/", include("apps.studio.views.importing")),
 ]

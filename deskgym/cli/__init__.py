@@ -18,6 +18,7 @@ from deskgym.cli import (
     output,
     run,
     serve,
+    sign_in,
     tasks,
     training,
 )
@@ -28,6 +29,7 @@ for command in (
     demo.demo,
     doctor.doctor,
     serve.serve,
+    sign_in.sign_in,
     run.run,
     audit.audit,
     calibrate.calibrate,

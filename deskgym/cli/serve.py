@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deskgym.cli import output
+from deskgym.cli import output, sign_in
 from deskgym.errors import ServerError
 
 
@@ -22,7 +22,6 @@ def serve(
     from deskgym.cli import lifetime
     from deskgym.client.api import Api
     from deskgym.client.embedded import Address, EmbeddedServer
-    from deskgym.spec.control import SignIn
 
     stdout = sys.stdout
 
@@ -34,7 +33,7 @@ def serve(
         token = "(the one that you set)" if os.environ.get("DESKGYM_TOKEN") else server.token
         output.stdout.print(
             f"Studio       {link}\n"
-            "             (this link signs an admin in, once)\n"
+            "             (it signs an admin in once; deskgym sign-in prints another)\n"
             f"Workplace    {server.world_url}  (enter it by an episode's URL)\n"
             f"Control API  {server.control_url}\n"
             f"API docs     {server.control_url}/api/v1/docs\n\n"
@@ -50,11 +49,11 @@ def serve(
         try:
             api = Api(server.control_url, server.token)
             try:
-                sign_in = await api.post("sign-in-links", None, SignIn)
+                link = await sign_in.new_link(api)
             finally:
                 await api.close()
             with redirect_stdout(stdout):
-                announce(server, server.control_url + sign_in.path)
+                announce(server, link)
             stdout.flush()
             raise ServerError(f"The server stopped with code {await server.exited()}.")
         finally:

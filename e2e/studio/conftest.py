@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from playwright.sync_api import expect, sync_playwright
 
 from apps.studio import credentials
@@ -31,7 +32,9 @@ def studio(server, chromium):
     with ExitStack() as contexts:
 
         def sign_in(role="admin"):
-            member, _ = Member.objects.get_or_create(username=f"the-{role}", role=role)
+            member, _ = Member.objects.get_or_create(
+                username=f"the-{role}", role=role, defaults={"password": make_password(None)}
+            )
             context = chromium.new_context(
                 base_url=server.control_url, viewport={"width": 1440, "height": 900}
             )

@@ -1,6 +1,6 @@
 import { element, fromTemplate, on } from "./dom.js";
 
-const COOKIE = document.documentElement.dataset.toastCookie ?? "desk_toast";
+const { toastCookie: COOKIE = "desk_toast", toastPath: PATH = "/" } = document.documentElement.dataset;
 const tray = document.getElementById("toasts");
 
 /** Show a toast in place of the last. It has no timer, so a slow reader sees what a fast one does. */
@@ -25,7 +25,7 @@ export function toast({ text, link, label, undo, error }) {
 export function showWaitingToast() {
   const found = document.cookie.split("; ").find((pair) => pair.startsWith(`${COOKIE}=`));
   if (!found) return;
-  document.cookie = `${COOKIE}=; max-age=0; path=/`;
+  document.cookie = `${COOKIE}=; max-age=0; path=${PATH}`;
   toast(JSON.parse(decodeURIComponent(found.slice(COOKIE.length + 1))));
 }
 

@@ -10,7 +10,7 @@ import "../js/forms.js";
 import { each, on } from "../js/dom.js";
 import { toast } from "../js/toasts.js";
 
-each("form[data-submit-at-once]", (form) => form.requestSubmit());
+each("[data-submit-at-once]", (marked) => marked.closest("form").requestSubmit());
 
 // The clipboard's own API needs HTTPS, which a studio on a private network may not have.
 on("click", "[data-copy]", (button) => {

@@ -14,6 +14,7 @@ JUDGE = os.environ.get("DESKGYM_JUDGE", "")
 _SALT = os.environ.get("DESKGYM_SALT", "")
 SALT = _SALT and hashlib.sha256(_SALT.encode()).hexdigest()
 WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
+WORLD_PORT = int(os.environ.get("DESKGYM_WORLD_PORT", 0))
 
 INSTALLED_APPS = [
     *world.INSTALLED_APPS,
@@ -46,6 +47,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
+# It counts tries at passwords, and by default would forget them after 300 usernames.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 ROLE_OF_TOKEN = "apps.studio.credentials.role_of_token"
 # Cookies ignore ports, so it is the path that keeps these from the workplace's pages.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "deskgym_studio", "deskgym_studio_csrf"

@@ -13,7 +13,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from apps.studio import credentials
-from apps.studio.access import StudioRequest, problem
+from apps.studio.access import StudioRequest, problem, requires
+from apps.studio.models import Member
 from apps.workplace.fields import Form
 from apps.workplace.responses import go, sent, show_form
 
@@ -31,6 +32,8 @@ class SignInForm(Form):
 
 
 def sign_in(request: StudioRequest) -> HttpResponse:
+    if request.user.is_authenticated and request.method == "GET":
+        return go(request, _home())
     form = SignInForm(sent(request))
     if form.is_valid():
         name, password = form.cleaned_data["username"].lower(), form.cleaned_data["password"]
@@ -40,7 +43,7 @@ def sign_in(request: StudioRequest) -> HttpResponse:
             form.add_error(None, f"Too many tries. Wait {PAUSE_MINUTES} minutes, or ask an admin for a link.")
         elif member := auth.authenticate(request, username=name, password=password):
             cache.delete(tries)
-            auth.login(request, member)
+            _let_in(request, member, by_link=False)
             wanted = request.GET.get("next", "")
             return go(request, wanted if url_has_allowed_host_and_scheme(wanted, None) else _home())
         else:
@@ -51,8 +54,7 @@ def sign_in(request: StudioRequest) -> HttpResponse:
 def by_link(request: StudioRequest, secret: str) -> HttpResponse:
     """Only a POST spends the link, so a chat program that previews it can't. The page sends that itself."""
     if request.method == "POST" and (member := credentials.use_link(secret)):
-        auth.login(request, member)
-        request.session[BY_LINK] = True
+        _let_in(request, member, by_link=True)
         return go(request, _home())
     link = credentials.link_for(secret)
     if link is None and request.user.is_authenticated:
@@ -60,6 +62,7 @@ def by_link(request: StudioRequest, secret: str) -> HttpResponse:
     return render(request, "studio/access/link.html", {"link": link}, status=200 if link else 410)
 
 
+@requires()
 @require_POST
 def sign_out(request: StudioRequest) -> HttpResponse:
     auth.logout(request)
@@ -68,6 +71,12 @@ def sign_out(request: StudioRequest) -> HttpResponse:
 
 def stale_page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
     return problem(request, 403, "This page is out of date", "Nothing was saved. Reload the page.")
+
+
+def _let_in(request: StudioRequest, member: Member, *, by_link: bool) -> None:
+    request.session.clear_expired()
+    auth.login(request, member)
+    request.session[BY_LINK] = by_link
 
 
 def _home() -> str:

@@ -1,6 +1,7 @@
 """The studio in this process, on a registry whose changes are undone after each test."""
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.test import Client
 
@@ -28,7 +29,9 @@ def signed_in():
 
     def sign_in(role="admin", username=None, **options):
         client = Client(**options)
-        client.member, _ = Member.objects.get_or_create(username=username or f"the-{role}", role=role)
+        client.member, _ = Member.objects.get_or_create(
+            username=username or f"the-{role}", role=role, defaults={"password": make_password(None)}
+        )
         client.force_login(client.member)
         return client
 
