@@ -12,6 +12,7 @@ urlpatterns = [
     path("sign-out/", signing_in.sign_out, name="sign-out"),
     path("account/", include("apps.studio.views.account")),
     path("members/", include("apps.studio.views.members")),
+    path("dashboards/", include("apps.studio.dashboards.views")),
     path("", include("apps.studio.browsing.urls")),
     path("import/", include("apps.studio.views.importing")),
 ]

@@ -1,7 +1,7 @@
 import { each, element, on } from "./dom.js";
 import { post } from "./requests.js";
 
-on("change", "[data-submit-on-change]", (control) => control.closest("form").requestSubmit());
+on("change", "[data-submit-on-change]", (control) => (control.form ?? control.closest("form")).requestSubmit());
 
 // A box with data-check-all="ids" ticks every box named ids.
 on("change", "[data-check-all]", (all) => {

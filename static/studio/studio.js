@@ -12,6 +12,11 @@ import { toast } from "../js/toasts.js";
 
 each("[data-submit-at-once]", (marked) => marked.closest("form").requestSubmit());
 
+// A tab that nobody is looking at costs the server nothing.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden && event.target.matches("[data-polls]")) event.preventDefault();
+});
+
 // The clipboard's own API needs HTTPS, which a studio on a private network may not have.
 on("click", "[data-copy]", (button) => {
   document.getElementById(button.dataset.copy).select();

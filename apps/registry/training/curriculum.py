@@ -66,12 +66,12 @@ def reconsider(lineage: str, task: str, version: str, *, afresh: bool = False) -
     found = recent(by_checkpoint(lineage, task=task, version=version, id__gt=since), rules.min_rollouts)
     source, enough = standing.own(task), found.rollouts >= rules.min_rollouts
     # A move whose evidence has been invalidated is undone.
-    target = _band(found.passed / found.rollouts, rules) if enough else "train" if afresh else source
+    target = band(found.passed / found.rollouts, rules) if enough else "train" if afresh else source
     if target != source:
         Move.objects.create(
             lineage=lineage, task=task, version=version, source=source, target=target, **vars(found)
         )
 
 
-def _band(rate: float, rules: Rules) -> Partition:
+def band(rate: float, rules: Rules) -> Partition:
     return "parked" if rate < rules.park_below else "regression" if rate > rules.retire_above else "train"

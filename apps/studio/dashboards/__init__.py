@@ -1,0 +1,1 @@
+"""Live runs, pass rates, calibration and coverage, as charts of what the registry has measured."""

@@ -1,0 +1,31 @@
+"""`{% load charts %}`: shares, as words and as places on an axis."""
+
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def along(share: float) -> str:
+    """From an axis's start. A kappa can be negative, and then stands at zero."""
+    return f"{max(share, 0):.2%}"
+
+
+@register.filter
+def down(share: float) -> str:
+    return along(1 - share)
+
+
+@register.filter
+def of(part: int, whole: int) -> float:
+    return part / whole if whole else 0
+
+
+@register.filter
+def less(share: float, other: float) -> float:
+    return share - other
