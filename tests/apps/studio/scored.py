@@ -1,9 +1,7 @@
 """Made-up runs and scores, for pages that only count them."""
 
 import secrets
-from datetime import timedelta
-
-from django.utils import timezone
+from datetime import UTC, datetime, timedelta
 
 from apps.registry import models
 from seeds import catalogue
@@ -23,19 +21,29 @@ def new_run(agent="openai:model", **fields):
 
 
 def score(task, passed, failed, *, errored=0, live=0, run=None, ago=timedelta(), **given):
-    version, at = catalogue.find(task).summary.version, timezone.now() - ago
+    version, at = catalogue.find(task).summary.version, datetime.now(UTC) - ago
     instance, _ = models.Instance.objects.get_or_create(key=task, task=task, version=version, seed=0)
     partition = given.pop("partition", "held-out" if task == HELD_OUT else "train")
-    usual = {"checkpoint": "step-1", "lineage": "main", "purpose": "policy", "mode": "browser", "judge": "none"}
+    usual = {
+        "checkpoint": "step-1",
+        "lineage": "main",
+        "purpose": "policy",
+        "mode": "browser",
+        "judge": "none",
+    }
     start = {"options": {}, "step_limit": 1, "expires_at": at + timedelta(days=99), "ended_at": at}
     statuses = ["passed"] * passed + ["failed"] * failed + ["errored"] * errored + ["live"] * live
     episodes = models.Episode.objects.bulk_create(
-        models.Episode(id=secrets.token_hex(8), instance=instance, run=run, partition=partition, status=s, **start)
+        models.Episode(
+            id=secrets.token_hex(8), instance=instance, run=run, partition=partition, status=s, **start
+        )
         for s in statuses
     )
     known = {"task": task, "version": version, "seed": 0, "partition": partition, "unseen": []}
     models.Score.objects.bulk_create(
-        models.Score(episode=each, status=each.status, reward=each.status == "passed", **known | usual | given)
+        models.Score(
+            episode=each, status=each.status, reward=each.status == "passed", **known | usual | given
+        )
         for each in episodes
         if each.status != "live"
     )

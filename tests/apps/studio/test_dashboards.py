@@ -41,7 +41,13 @@ def calibrate(id, kappa, *, policy="v1", version=None):
 
 @pytest.mark.parametrize(
     ("page", "command"),
-    list(zip(PAGES, ["run --suite smoke", "run --agent", "run --agent", "calibrate", "coverage --play"], strict=True)),
+    list(
+        zip(
+            PAGES,
+            ["run --suite smoke", "run --agent", "run --agent", "calibrate", "coverage --play"],
+            strict=True,
+        )
+    ),
 )
 def test_an_empty_dashboard_names_the_command_that_fills_it(read, page, command):
     assert f"deskgym {command}" in read(page)
@@ -76,7 +82,10 @@ def test_pass_rates_are_the_ledgers_and_are_drawn_to_scale(read):
         score(TRAIN, passed, 8 - passed, errored=1, checkpoint=checkpoint)
         score(OTHER, passed, 8 - passed, checkpoint=checkpoint)
     said, totals = read("pass-rates/"), ledger.read(Reading()).totals
-    assert " ".join(f"{t.checkpoint} Train {t.pass_rate:.0%} {t.low:.0%} to {t.high:.0%} 16 1" for t in totals) in said
+    assert (
+        " ".join(f"{t.checkpoint} Train {t.pass_rate:.0%} {t.low:.0%} to {t.high:.0%} 16 1" for t in totals)
+        in said
+    )
     assert 'points="25.0,75.0 75.0,25.0"' in read.html
 
 
@@ -162,7 +171,7 @@ def test_a_checkpoint_with_only_errors_has_no_rate(read):
     score(TRAIN, 0, 0, errored=3, run=new_run())
     assert "No rates for this checkpoint" in read("pass-rates/")
     assert "No checkpoint has both rates" in read("held-out/")
-    assert "%" not in read("")
+    assert read("").count("%") == read("").count("95% interval") == 1
 
 
 @pytest.mark.parametrize("most", [0, 1, 5, 41, 999, 123_456])

@@ -1,13 +1,12 @@
 """Every route of the control port, tried as each role. A route that the tables leave out fails."""
 
-import re
 from fnmatch import fnmatchcase
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 
 from apps.studio import credentials
+from tests.apps.studio.routes import example, routes
 
 ANYONE = {"nobody", "author", "reviewer", "admin", "server"}
 STAFF, ADMINS = ANYONE - {"nobody"}, {"admin", "server"}
@@ -43,21 +42,10 @@ API = {
 TABLE = {"/": ANYONE, "/studio": ANYONE, **PAGES, **{f"/api/v1/{key}": who for key, who in API.items()}}
 
 
-def routes(resolver=None, prefix="/"):
-    for each in (resolver or get_resolver()).url_patterns:
-        route = prefix + str(each.pattern)
-        yield from routes(each, route) if isinstance(each, URLResolver) else [(route, each.callback)]
-
-
 def let_in(route):
     who = next((who for pattern, who in TABLE.items() if fnmatchcase(route, pattern)), None)
     assert who, f"Say in this file's tables who may open {route}."
     return who
-
-
-def example(route):
-    """Its ids name nothing, so whoever gets past the guard changes nothing."""
-    return re.sub(r"<[^>]+>", "987654", route.replace("<uuid:", "00000000-0000-0000-0000-000000<"))
 
 
 @pytest.mark.parametrize("role", ["nobody", "author", "reviewer", "admin"])
