@@ -1,6 +1,7 @@
 """ORM lookups that compare text as a reader would. They replace `contains`, which lets 120 pass for 12.
 
-`name__same="acme ltd"` ignores case, accents and spacing. `phone__digits="..."` compares digits alone.
+`name__same="acme ltd"` ignores case, accents and spacing, as `name__among=[...]` does for any of several.
+`phone__digits="..."` compares digits alone.
 `body__mentions=[...]` needs every fact, and `body__omits=[...]` none. A fact is a phrase of whole words,
 `{"money": "1200"}`, `{"number": "12"}`, `{"date": "2026-10-21"}`, `{"time": "14:30"}`,
 `{"phone": "555 0142"}` or `{"any": [...]}`.
@@ -74,6 +75,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 }
 _TESTS: dict[str, Callable[[str, Any], bool]] = {
     "same": lambda text, wanted: values.fold(text) == values.fold(wanted),
+    "among": lambda text, wanted: values.fold(text) in map(values.fold, wanted),
     "digits": lambda text, wanted: re.sub(r"\D", "", text) == re.sub(r"\D", "", wanted),
     "mentions": _mentions,
     "omits": lambda text, facts: not any(states(text, fact) for fact in facts),

@@ -139,6 +139,8 @@ def _validate_lookups(label: str, lookups: Lookups) -> None:
             raise ValueError(unknown("field", name, known))
         if test in SUBSTRING_LOOKUPS:
             raise ValueError(f"{lookup} would let a longer wrong value pass. Use `mentions` or `same`.")
+        if test == "among" and not (value and isinstance(value, list) and {*map(type, value)} == {str}):
+            raise ValueError(f"{lookup} takes a list of texts.")
         if test in ("mentions", "omits"):
             if not isinstance(value, list) or not value:
                 raise ValueError(f"{lookup} takes a list of facts.")

@@ -21,6 +21,7 @@ _RELATIONS = {
     "lt": "less than",
     "lte": "at most",
     "in": "one of",
+    "among": "one of",
     "range": "between",
 }
 

@@ -90,10 +90,14 @@ def serve(options: argparse.Namespace, stop: threading.Event, children: list[sub
         "DESKGYM_SALT",
         "OPENAI_API_KEY",
     )
-    of_world = {"DESKGYM_WORLD_URL": world_url, "DESKGYM_WORLD_PORT": str(world_port)}
+    ports = {
+        "DESKGYM_CONTROL_URL": control_url,
+        "DESKGYM_WORLD_URL": world_url,
+        "DESKGYM_WORLD_PORT": str(world_port),
+    }
     children += [
         _spawn("world", address, world_port, {k: v for k, v in os.environ.items() if k not in secrets}),
-        _spawn("control", address, control_port, {**os.environ, **of_world}),
+        _spawn("control", address, control_port, {**os.environ, **ports}),
     ]
     headers = {"Authorization": f"Bearer {os.environ.get('DESKGYM_TOKEN', '-')}"}
     with httpx.Client(headers=headers, trust_env=False, verify=False) as client:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("account/", include("apps.studio.views.account")),
     path("members/", include("apps.studio.views.members")),
     path("dashboards/", include("apps.studio.dashboards.views")),
+    path("author/", include("apps.studio.authoring.urls")),
     path("", include("apps.studio.browsing.urls")),
     path("import/", include("apps.studio.views.importing")),
 ]

@@ -18,7 +18,7 @@ from graders.validation import flattened
 TEXTS = {"inbox.Message": "body_text", "crm.Note": "body", "crm.Call": "description", "crm.CaseNote": "body"}
 PERSONAL = {"calendar.Event": "organizer", "inbox.Conversation": "mailbox__owner"}
 """Of these, only the persona's own are candidates."""
-_NO_FACT = ("__omits", "__gt", "__gte", "__lt", "__lte", "__range", "__within")
+_NO_FACT = ("__omits", "__among", "__gt", "__gte", "__lt", "__lte", "__range", "__within")
 _MADE, _TOUCHED = ("created_at", "sent_at", "last_at", "at"), ("modified_at",)
 
 

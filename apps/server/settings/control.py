@@ -15,6 +15,7 @@ _SALT = os.environ.get("DESKGYM_SALT", "")
 SALT = _SALT and hashlib.sha256(_SALT.encode()).hexdigest()
 WORLD_URL = os.environ.get("DESKGYM_WORLD_URL", "")
 WORLD_PORT = int(os.environ.get("DESKGYM_WORLD_PORT", 0))
+CONTROL_URL = os.environ.get("DESKGYM_CONTROL_URL", "")
 
 INSTALLED_APPS = [
     *world.INSTALLED_APPS,

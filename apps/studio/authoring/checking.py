@@ -29,11 +29,12 @@ def find(take: Take, key: str) -> Check:
 @contextmanager
 def carefully(take: Take) -> Iterator[None]:
     """Refuse an edit that leaves the checks ungradable. The scene must be bound."""
-    before, items = grading.fault(take), [item.model_copy() for item in take.items]
+    before, earlier = grading.fault(take), take.model_copy(deep=True)
     yield
     cause = f"A task has {MAX_CHECKS} checks at most." if take.items[MAX_CHECKS:] else grading.fault(take)
     if cause and cause != before:
-        take.items = items
+        for name, value in earlier:
+            setattr(take, name, value)
         raise ValidationError(cause)
 
 

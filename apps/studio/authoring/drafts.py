@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 
 from apps.episodes.files import EpisodeFile
 from apps.episodes.scenes import scene
@@ -45,7 +46,8 @@ class Work:
         document = self.plan.model_dump_json()
         if document != self.draft.document:
             self.draft.document, self.draft.title = document, self.plan.title
-            self.draft.save(update_fields=["document", "title", "changed_at"])
+            changes = {"document": document, "title": self.plan.title, "changed_at": timezone.now()}
+            Draft.objects.filter(id=self.draft.id).update(**changes)
 
 
 def url_of(draft: Draft, number: int = 0) -> str:
@@ -72,18 +74,25 @@ def opened(member: Member, id: str, number: int) -> Iterator[Work]:
         yield Work(draft, plan, number)
 
 
-def begin(member: Member, company: Company, plan: Plan, *, persona: int | None, origin: str = "") -> Draft:
+def begin(
+    member: Member, company: Company, plan: Plan, *, skin: str, persona: int | None, origin: str = ""
+) -> Draft:
     with scene(company.digest, salt=""):
         staff = Staff.objects.filter(active=True)
         chosen = staff.filter(pk=persona or 0).first() or staff.filter(role="sales_rep").first() or staff[0]
-        plan.takes = [Take(company=company, persona=chosen.pk, start=clock.now())]
+        plan.takes = [Take(company=company, skin=skin, persona=chosen.pk, start=clock.now())]
     return _create(member, plan, origin=origin)
 
 
-def duplicate(member: Member, task: str) -> Draft:
-    plan = Plan.of(freight.file_of(task))
+def duplicate(member: Member, task: str, seed: int) -> Draft:
+    plan = Plan.of(freight.file_of(task, [seed]))
     plan.id, plan.title = f"{plan.id[:95]}-copy", plan.title[:200]
     return _create(member, plan, source=task)
+
+
+def copy(member: Member, work: Work) -> Draft:
+    plan = work.plan.model_copy(update={"id": "", "stage": None, "show": None})
+    return _create(member, plan, source=work.draft.source, origin=work.draft.origin)
 
 
 def edit(member: Member, task: str) -> Draft:

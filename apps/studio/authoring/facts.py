@@ -38,6 +38,17 @@ def as_line(fact: Any) -> str:
     return " | ".join(map(as_line, value)) if kind == "any" else str(value)
 
 
+def test_of_text(field: str) -> str:
+    """The lookup that compares the whole of such a text."""
+    return "digits" if field in ("phone", "mobile") else "same"
+
+
+def answer_of(typed: str) -> JsonValue:
+    """Several lines are a list."""
+    lines: list[JsonValue] = [line.strip() for line in typed.splitlines() if line.strip()]
+    return lines if lines[1:] else next(iter(lines), None)
+
+
 def answer_check(answer: JsonValue, today: date) -> Answer:
     if isinstance(answer, list):
         return Answer(name=ANSWER, type="set", value=[*map(str, answer)])

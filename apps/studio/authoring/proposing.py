@@ -80,7 +80,7 @@ class Proposer:
 
     def _created(self, change: NetChange) -> Created:
         asked, free = self._demands(change)
-        parts, spare = self._parts(change.key), {}
+        parts = self._parts(change.key)
         name = f"{wording.row(change)} is created"
         if change.model == Message._meta.label:
             message = Message.objects.get(pk=change.pk)
@@ -90,10 +90,12 @@ class Proposer:
             name, asked = f"A {kind} {verb} {readers}", {"state": message.state, **asked}
             if message.parent_id and message.thread_id not in self._new:
                 asked |= {"parent": message.parent_id} if message.forwarded else {"thread": message.thread_id}
+            # As in the families: a mail may be sent later, and one that opens a thread may be a forward.
+            free += ["scheduled_for", *([] if message.parent_id else ["forwarded"])]
             for want in parts.get("recipients", []):
                 if want.get("kind") == "cc":
                     want["kind__in"] = ["to", want.pop("kind")]
-        return Created(name=name, model=change.model, values=asked, parts=parts, spare_parts=spare, free=free)
+        return Created(name=name, model=change.model, values=asked, parts=parts, free=free)
 
     def _changed(self, key: Key, change: NetChange | None) -> Changed | None:
         asked, free = self._demands(change) if change else ({}, [])
@@ -148,7 +150,7 @@ class Proposer:
         if isinstance(value, int) and value in self._new:
             return self._new_link(field, value) if field.is_relation else {}
         if isinstance(field, models.CharField) and value and not field.flatchoices and name != "address":
-            return {f"{name}__{'digits' if name in ('phone', 'mobile') else 'same'}": str(value)}
+            return {f"{name}__{facts.test_of_text(name)}": str(value)}
         return stored({name: value})
 
     def _new_link(self, field: "models.Field[object, object]", pk: int) -> Lookups:

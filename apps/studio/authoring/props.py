@@ -3,20 +3,47 @@
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db.models import Max
+from django.db.models import Max, Model
+from django.urls import Resolver404, resolve
 
-from apps.crm.models import Contact, Lead
+from apps.crm.models import Account, Contact, Deal, Lead
 from apps.inbox import delivery, markup
 from apps.inbox.addresses import Address
 from apps.inbox.models import Conversation, Message, Thread
 from apps.policies import services as wiki
 from apps.policies.models import Policy
-from apps.simulation.models import Character
+from apps.simulation.models import Character, Surroundings
 from apps.workplace import clock
 from apps.workplace.models import FieldChange, Record, Staff
 from seeds.authoring.people import People, Script
+
+COPIABLE = (Account, Contact, Deal, Lead)
+
+
+def shown_on(page: str) -> Model | None:
+    """The record, mail or policy that a page of the workplace is about."""
+    path = urlsplit(page).path
+    try:
+        named = resolve(path, settings.WORLD_URLCONF).kwargs
+    except Resolver404:
+        return None
+    if "slug" in named:
+        return Policy.objects.filter(slug=named["slug"]).first()
+    if "pk" not in named:
+        return None
+    if "kind" in named and not path.startswith("/mail/"):
+        row: Model | None = named["kind"].model._default_manager.filter(pk=named["pk"]).first()
+        return row
+    sent = Message.objects.filter(state=Message.State.SENT).order_by("position")
+    return sent.filter(pk=named["pk"]).first() or sent.filter(copies__conversation=named["pk"]).last()
+
+
+def recast(persona: Staff) -> None:
+    Surroundings.objects.update(persona=persona)
 
 
 def person_at(address: str) -> Staff | Contact | None:
@@ -25,16 +52,19 @@ def person_at(address: str) -> Staff | Contact | None:
 
 
 def deliver(
-    *, sender: str, name: str, to: Sequence[str], cc: Sequence[str], at: datetime, **letter: Any
+    *, sender: str, name: str, to: Sequence[str], cc: Sequence[str], at: datetime, read: bool, **letter: Any
 ) -> Message:
     _require_past(at)
     if (parent := letter.get("parent")) and at < parent.sent_at:
-        raise ValidationError({"day": "A reply can't be older than the mail that it answers."})
+        raise ValidationError({"at": "A reply can't be older than the mail that it answers."})
     person = person_at(sender)
     origin = person if isinstance(person, Staff) else _addressed(sender, name)
-    return delivery.deliver(
-        sender=origin, to=[*map(_addressed, to)], cc=[*map(_addressed, cc)], at=at, **letter
-    )
+    readers = {"to": [*map(_addressed, to)], "cc": [*map(_addressed, cc)]}
+    message = delivery.deliver(sender=origin, at=at, **readers, **letter)
+    if read:
+        message.copies.update(opened=True)
+        Conversation.objects.filter(copies__message=message).update(unread=False)
+    return message
 
 
 def reword(message: Message, *, subject: str, text: str) -> None:
@@ -97,4 +127,4 @@ def _addressed(address: str, name: str = "") -> Address:
 
 def _require_past(at: datetime) -> None:
     if at > clock.now():
-        raise ValidationError({"day": "That is in the scene's future. Pick an earlier moment."})
+        raise ValidationError({"at": "That is in the scene's future. Pick an earlier moment."})

@@ -60,10 +60,20 @@ def latest(draft: Draft) -> Proof | None:
     return proof
 
 
+def current(work: Work) -> Proof | None:
+    """The latest proof, unless the draft has changed since."""
+    proof = latest(work.draft)
+    if proof is None or publishing.lacking(work.plan):
+        return None
+    return (
+        proof if proof.state == "running" or proof.of == fingerprint(publishing.file_of(work.plan)) else None
+    )
+
+
 def proven(work: Work) -> TaskFile:
     """The draft as a task file, if a clean audit was of just that."""
-    file, proof = publishing.file_of(work.plan), latest(work.draft)
-    if proof is None or proof.of != fingerprint(file) or not proof.clean:
+    file, proof = publishing.file_of(work.plan), current(work)
+    if proof is None or not proof.clean:
         raise BadInput("Only a task with a clean audit can be published. Run the audit on it as it is now.")
     return file
 

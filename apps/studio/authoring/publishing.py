@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.text import slugify
 from pydantic import ValidationError
 
+from apps.importing import cases
 from apps.registry.errors import BadInput
 from apps.registry.library import shelf
 from apps.registry.library.models import StoredTask
@@ -44,7 +45,7 @@ def suggested_id(plan: Plan) -> str:
     def slug(text: str, length: int) -> str:
         return "-".join(slugify(text).replace("_", "-").split("-")[:length])[:45].strip("-")
 
-    return plan.id or f"{slug(plan.workflow, 3) or 'tasks'}.{slug(plan.title, 6) or 'new'}"
+    return plan.id or f"{slug(plan.workflow, 3) or 'tasks'}.{slug(plan.title, 8) or 'new'}"
 
 
 def file_of(plan: Plan) -> TaskFile:
@@ -68,6 +69,7 @@ def publish(work: Work, file: TaskFile) -> StoredTask:
         # A copy shows what its source does.
         if draft.source and draft.source != file.id and Partitions().base(draft.source) == "held-out":
             place(Placing(patterns=[file.id], partition="held-out"))
+        cases.cover(draft.origin, file.id)
     drafts.delete(work)
     return edition
 

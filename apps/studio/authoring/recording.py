@@ -1,5 +1,7 @@
 """Record a solution or a near miss as the author does it."""
 
+import json
+
 from pydantic import JsonValue
 
 from apps.episodes import journal
@@ -10,7 +12,7 @@ from apps.simulation import answering
 from apps.studio.authoring import sets
 from apps.studio.authoring.drafts import Work
 from apps.studio.authoring.plans import Purpose, Recording, unique
-from deskgym.spec.actions import Action, Ask, Fill, Finish, Select
+from deskgym.spec.actions import Action, Ask, Fill, Finish, Select, parse_action
 
 MAX_ACTIONS = 300
 MAX_SEEN = 100_000
@@ -38,6 +40,14 @@ def under_way(work: Work) -> Recording | None:
     return built.recording if built and built.take == work.number and sets.stands(built) else None
 
 
+def reported(message: str) -> Action:
+    """What the recorder said was done."""
+    try:
+        return parse_action(json.loads(message))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"That can't be recorded: {error}") from None
+
+
 def add(work: Work, action: Action, seen: str, file: tuple[str, bytes] | None = None) -> None:
     recording, _ = _current(work)
     if len(recording.actions) >= MAX_ACTIONS:
@@ -49,7 +59,7 @@ def add(work: Work, action: Action, seen: str, file: tuple[str, bytes] | None = 
         work.take.files = files
     if isinstance(action, Fill) and (earlier := _overwritten(recording.actions, action)) is not None:
         del recording.actions[earlier]
-        recording.seen.append(seen)
+        recording.seen.append(seen[:MAX_SEEN])
         recording.seen[earlier : earlier + 2] = ["\n".join(recording.seen[earlier : earlier + 2])]
     else:
         recording.seen.append(seen[:MAX_SEEN])

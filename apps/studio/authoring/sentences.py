@@ -27,7 +27,9 @@ from deskgym.spec.checks import (
 from graders import rows, wording
 from graders.matching import INVITED
 
-_TESTS = {*["same", "digits", "mentions", "omits", "in", "range", "gt", "gte", "lt", "lte", "within", "isnull"]}
+_TESTS = {"same", "among", "digits", "mentions", "omits", "in", "range", "within", "isnull"}
+_TESTS |= {"gt", "gte", "lt", "lte"}
+_ROUTES = ("scheduled_for", "forwarded")
 _ACTIONS = {
     "click": "Click {target}",
     "hover": "Point at {target}",
@@ -104,11 +106,19 @@ def condition(label: str, lookup: str, value: Any) -> str:
         return f"It should be {wording.record((label, value))}"
     if lookup == "shows":
         return f"It should show all and only {len(value)} given records"
-    path, _, test = lookup.rpartition("__")
-    name = path if test in _TESTS else lookup
-    subject = {"body_text": "text", "pk": "it"}.get(name) or wording.field(label, name)
+    path, test = split(lookup)
     should = "be filled in" if (test, value) == ("gt", "") else wording.wanted(label, lookup, value)
-    return f"{capfirst(subject)} should {should}"
+    return f"{capfirst(subject(label, path))} should {should}"
+
+
+def split(lookup: str) -> tuple[str, str]:
+    """The path of its field, and its test, if it names one."""
+    path, _, test = lookup.rpartition("__")
+    return (path, test) if test in _TESTS else (lookup, "")
+
+
+def subject(label: str, path: str) -> str:
+    return {"body_text": "text", "pk": "it"}.get(path) or wording.field(label, path)
 
 
 def _lines(told: Check) -> list[Line]:
@@ -122,7 +132,7 @@ def _lines(told: Check) -> list[Line]:
                         part, text = f"{group}.{relation}.{n}", f"{word} this {wording.kind(label).lower()}"
                         lines.append(Line(text, part=part, lines=_conditions(label, want, part)))
                     lines += [] if wants or group != "parts" else [Line(f"Must have no {relation}")]
-            free = [capfirst(wording.field(told.model, name)) for name in told.free]
+            free = [capfirst(wording.field(told.model, name)) for name in told.free if name not in _ROUTES]
             return [*lines, *(Line(f"{name} may be anything") for name in free)]
         case State():
             plural = rows.model_of(told.model)._meta.verbose_name_plural
@@ -139,11 +149,11 @@ def _lines(told: Check) -> list[Line]:
         case Visited():
             return [Line(f"The page {told.path} should be opened")]
         case Before():
-            return [Line(f"First {_moment(told.first)}, and then {_moment(told.then)}")]
+            return [Line(f"First {moment(told.first)}, and then {moment(told.then)}")]
         case Deadline():
             bounds = {"not before": told.not_before, "by": told.by}
             span = " and ".join(f"{word} {formats.moment(at)}" for word, at in bounds.items() if at)
-            return [Line(f"{capfirst(_moment(told.what))}, {span}")]
+            return [Line(f"{capfirst(moment(told.what))}, {span}")]
         case Withheld():
             readers = "outside the company" if told.colleagues_may_know else "to anyone"
             but = f", except to {', '.join(told.may_know)}" if told.may_know else ""
@@ -159,7 +169,7 @@ def _where(label: str, lookups: Lookups) -> str:
     return f" ({'; '.join(line.text for line in _conditions(label, lookups))})" if lookups else ""
 
 
-def _moment(moment: str | Happening) -> str:
+def moment(moment: str | Happening) -> str:
     if isinstance(moment, str):
         return f"“{moment}”"
     what = f"changes its {wording.field(moment.model, moment.field)}" if moment.field else "is made"

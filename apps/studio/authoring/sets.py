@@ -15,12 +15,14 @@ from apps.studio.authoring.drafts import Work
 from apps.studio.authoring.plans import Set
 from apps.workplace import clock
 from apps.workplace.models import Staff
+from deskgym.spec.journal import Columns, Entry
 from deskgym.spec.taskfile import Edit
 from seeds.dice import seeded
 from seeds.filed import edits_of, stage
 
 REQUEST_LIMIT = 1_000_000
 _NO_PART_OF_A_SCENE = ("workplace.Attempt", "episodes.Report")
+_UNREAD = {"inbox.Conversation": {"unread": 1}, "inbox.Copy": {"opened": 0}}
 
 
 def build(work: Work) -> Set:
@@ -64,9 +66,12 @@ def strike(work: Work) -> None:
 @contextmanager
 def on_stage(work: Work) -> Iterator[None]:
     """Bind the scene as it stands, in the persona's time zone."""
-    with EpisodeFile(stage_of(work).file).bound(), seeded(secrets.token_hex(8)):
-        with timezone.override(Staff.objects.get(pk=work.take.persona).tzinfo):
-            yield
+    with (
+        EpisodeFile(stage_of(work).file).bound(),
+        seeded(secrets.token_hex(8)),
+        timezone.override(Staff.objects.get(pk=work.take.persona).tzinfo),
+    ):
+        yield
 
 
 def act_as(work: Work, staff: int) -> None:
@@ -81,9 +86,24 @@ def gather(work: Work) -> None:
     if built and stands(built):
         take = work.plan.takes[built.take]
         with EpisodeFile(built.file).bound():
-            take.setup = [*map(_not_the_agents, filter(_belongs, edits_of(journal.read())))]
+            take.setup = [*map(_not_the_agents, filter(_belongs, edits_of(_unread(journal.read()))))]
             take.start = clock.now()
         work.save()
+
+
+def _unread(entries: list[Entry]) -> list[Entry]:
+    """Mail that the author has looked at is still new to the agent."""
+
+    def is_unread(entry: Entry, row: Columns | None) -> bool:
+        return row is not None and entry.model in _UNREAD and _UNREAD[entry.model].items() <= row.items()
+
+    read = {
+        e.pk for e in entries if e.actor == "agent" and is_unread(e, e.before) and not is_unread(e, e.after)
+    }
+    return [
+        e.model_copy(update={"after": e.after | _UNREAD[e.model]}) if e.after and e.pk in read else e
+        for e in entries
+    ]
 
 
 def _belongs(edit: Edit) -> bool:

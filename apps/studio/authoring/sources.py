@@ -3,6 +3,8 @@
 import json
 import re
 
+from django.core.exceptions import ValidationError
+
 from apps.studio.authoring import grading
 from apps.studio.authoring.plans import Take
 from deskgym.spec import Observation, Trace
@@ -31,6 +33,15 @@ def unexplained(take: Take) -> list[str]:
     for prompt in take.prompts:
         found += named_in(grounding.probe(grading.task_of(take, prompt=prompt), trace).hole)
     return list(dict.fromkeys(found))
+
+
+def explain(take: Take, value: str, computed: Computed) -> None:
+    take.computed.append(computed)
+    if value in unexplained(take):
+        take.computed.pop()
+        raise ValidationError(
+            {"sources": "One of these is not in the prompt, nor on a page that you had opened by then."}
+        )
 
 
 def explain_beginnings(take: Take) -> None:

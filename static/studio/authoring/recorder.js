@@ -16,13 +16,14 @@ const tell = (message) => parent.postMessage(message, STUDIO);
 const listen = (type, handler) => window.addEventListener(type, handler, true);
 const isText = (element) => element.isContentEditable || (["textbox", "searchbox", "combobox", "spinbutton"].includes(roleOf(element)) && element.localName !== "select");
 
-/** The lines of the page that the studio has not been told yet. */
-function newlySeen() {
+function linesOfPage() {
   const labels = [...document.querySelectorAll("[aria-label]")].filter((each) => each.checkVisibility()).map((each) => each.ariaLabel);
   const values = [...document.querySelectorAll("input[type=text], textarea")].map((each) => each.defaultValue);
-  const lines = [...document.body.innerText.split("\n"), ...labels, ...values].map((line) => line.trim());
-  return lines.filter((line) => line && !told.has(line) && told.add(line)).join("\n");
+  return [...document.body.innerText.split("\n"), ...labels, ...values].map((line) => line.trim()).filter(Boolean);
 }
+
+/** The lines of the page that the studio has not been told yet. */
+const newlySeen = () => linesOfPage().filter((line) => !told.has(line) && told.add(line)).join("\n");
 
 function record(type, element, details = {}, extra = {}) {
   const target = element ? targetOf(element) : {};
@@ -116,6 +117,7 @@ listen("pointerup", ({ clientX: x, clientY: y }) => {
 
 const here = () => location.pathname + location.search;
 if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") record("goto", null, { url: here() });
-document.addEventListener("htmx:afterRequest", () => tell({ page: here() }));
+const arrived = () => tell({ page: here(), showing: linesOfPage().join("\n") });
+document.addEventListener("htmx:afterRequest", arrived);
 window.addEventListener("pagehide", () => tell({ leaving: true }));
-tell({ page: here() });
+arrived();

@@ -1,0 +1,1 @@
+"""The forms of the guide. Each needs the scene to be bound."""
