@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Trunc
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from apps.registry import callers
@@ -95,16 +94,12 @@ def fitting_span() -> str:
 
 def finished(span: Span) -> tuple[Counter[str], charts.Bars]:
     """The ledger's episodes that ended in this span: in all, and over time."""
-    columns = {start: dict.fromkeys(ENDINGS, 0) for start in span.beginnings()}
-    rows = (
-        scores.selected(Selection())
-        .filter(episode__ended_at__gte=min(columns))
-        .values_list(Trunc("episode__ended_at", span.unit), "status")
-        .annotate(Count("id"))
-    )
-    total = Counter[str]()
-    for start, status, count in rows:
-        # Another machine's clock may be ahead of ours.
-        columns[min(start, max(columns))][status] += count
+    starts = span.beginnings()
+    # Django's `Trunc` calls Python for each row on SQLite, which would hold up the trainer's requests.
+    column = Case(*(When(episode__ended_at__gte=starts[n], then=n) for n in reversed(range(span.count))))
+    rows = scores.selected(Selection()).filter(episode__ended_at__gte=starts[0]).values_list(column, "status")
+    columns, total = [dict.fromkeys(ENDINGS, 0) for _ in starts], Counter[str]()
+    for n, status, count in rows.annotate(Count("id")):
+        columns[n][status] = count
         total[status] += count
-    return total, charts.bars([(start.strftime(span.written), counts) for start, counts in columns.items()])
+    return total, charts.bars([(f"{start:{span.written}}", columns[n]) for n, start in enumerate(starts)])
