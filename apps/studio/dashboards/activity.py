@@ -9,7 +9,7 @@ from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from apps.registry import callers
-from apps.registry.models import Run
+from apps.registry.models import Episode, Run
 from apps.registry.training import scores
 from apps.studio.dashboards import charts
 from deskgym.runs import estimates
@@ -97,7 +97,8 @@ def finished(span: Span) -> tuple[Counter[str], charts.Bars]:
     starts = span.beginnings()
     # Django's `Trunc` calls Python for each row on SQLite, which would hold up the trainer's requests.
     column = Case(*(When(episode__ended_at__gte=starts[n], then=n) for n in reversed(range(span.count))))
-    rows = scores.selected(Selection()).filter(episode__ended_at__gte=starts[0]).values_list(column, "status")
+    ended = Episode.objects.filter(ended_at__gte=starts[0])
+    rows = scores.selected(Selection()).filter(episode__in=ended).values_list(column, "status")
     columns, total = [dict.fromkeys(ENDINGS, 0) for _ in starts], Counter[str]()
     for n, status, count in rows.annotate(Count("id")):
         columns[n][status] = count

@@ -40,6 +40,8 @@ def test_serve_says_how_to_reach_it_and_stops_cleanly(cli, gone):
     url, token = (line.partition("=")[2] for line in said if line.startswith("export"))
     with deskgym.connect(url, token) as gym:
         assert gym.tasks()
+    link = next(line.split()[1] for line in said if line.startswith("Studio"))
+    assert "Continue as admin" in httpx.get(link, trust_env=False).text
     family = process.children(recursive=True)
     process.send_signal(signal.SIGTERM)
     assert process.wait(60) == 0
@@ -58,3 +60,9 @@ def test_doctor_says_what_is_missing(cli):
     done = cli("doctor", "--json", DESKGYM_BROWSER="no-such-browser")
     assert done.returncode == 3
     assert [check["name"] for check in json.loads(done.stdout)["checks"] if not check["ok"]] == ["Browser"]
+
+
+def test_sign_in_needs_a_running_server(cli):
+    done = cli("sign-in", DESKGYM_URL="")
+    assert done.returncode == 2
+    assert "deskgym serve" in done.stderr
