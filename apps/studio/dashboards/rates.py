@@ -64,7 +64,7 @@ def sheet(lineage: str | None, way: str | None) -> Sheet | None:
     if not kinds:
         return None
     names = list(dict.fromkeys(kind[0] for kind in kinds))
-    if lineage not in names:
+    if lineage is None or lineage not in names:
         lineage = next(filter(None, names), "")
     ways = {f"{mode} {judge}": (mode, judge) for name, mode, judge, _ in kinds if name == lineage}
     if way not in ways:

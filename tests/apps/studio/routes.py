@@ -13,4 +13,4 @@ def routes(resolver=None, prefix="/"):
 
 def example(route, name="987654"):
     """By default its ids name nothing, so whoever gets past the guard changes nothing."""
-    return re.sub(r"<[^>]+>", name, re.sub(r"<int:[^>]+>", "987654", route))
+    return re.sub(r"<[^>]+>", "987654", re.sub(r"<str:[^>]+>", name, route))
