@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 
-from apps.registry import callers
 from apps.studio.models import Member
 from apps.workplace.responses import go, is_htmx
 
@@ -41,10 +40,6 @@ def requires(*roles: str) -> Callable[[View], View]:
         return cast(View, guarded)
 
     return decorate
-
-
-def may_see(member: Member, task: str) -> bool:
-    return member.is_admin or task not in callers.held_out()
 
 
 def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:

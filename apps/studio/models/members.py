@@ -13,7 +13,7 @@ class Member(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
 
     USERNAME_FIELD = "username"
-    objects: BaseUserManager["Member"] = BaseUserManager()
+    objects = BaseUserManager["Member"]()
 
     def __str__(self) -> str:
         return self.name or self.username
