@@ -24,7 +24,7 @@ AS_IT_IS = "-"
 _UNSEEN_APPS = ("episodes", "simulation")
 
 
-def checked(kind: type[Document], **values: Any) -> Any:
+def checked(kind: type[Document], /, **values: Any) -> Any:
     try:
         return kind.model_validate(values)
     except pydantic.ValidationError as error:
