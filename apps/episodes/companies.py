@@ -34,7 +34,7 @@ class MissingCompany(LookupError):
 def create(fill: Callable[[], None], *, salt: str, now: datetime) -> str:
     """Build and pin a company, and give its digest. `fill` writes its rows."""
     with scratch() as path:
-        shutil.copyfile(cached(f"empty-{schema_version()}.sqlite", _write_empty), path)
+        write_empty(path)
         with opened(path):
             State.objects.create(now=now, salt=salt)
             with writing("setup"):
@@ -43,6 +43,18 @@ def create(fill: Callable[[], None], *, salt: str, now: datetime) -> str:
             _execute("VACUUM")
         pin(path, digest)
     return digest
+
+
+def write_empty(path: Path, applied: set[tuple[str, str]] | None = None) -> None:
+    """The world's tables, as they are now or as the `applied` migrations left them."""
+    known = {key for key in MigrationLoader(None).disk_migrations if key[0] in WORLD_LABELS}
+    wanted = known if applied is None else {key for key in applied if key[0] in WORLD_LABELS}
+    if wanted - known:
+        raise ValueError("it comes from a later release of deskgym")
+    if wanted == known:
+        shutil.copyfile(cached(f"empty-{schema_version()}.sqlite", _write_tables), path)
+    else:
+        _write_tables(path, [*{app: (app, name) for app, name in sorted(wanted)}.values()])
 
 
 @contextmanager
@@ -142,15 +154,16 @@ def _additions() -> list[str]:
     return [*indexes, *journal.statements()]
 
 
-def _write_empty(path: Path) -> None:
+def _write_tables(path: Path, targets: list[tuple[str, str]] | None = None) -> None:
     path.touch()
     with opened(path):
-        _migrate()
+        _migrate(targets)
 
 
-def _migrate() -> None:
+def _migrate(targets: list[tuple[str, str]] | None = None) -> None:
     executor = MigrationExecutor(connections[WORLD])
-    executor.migrate([node for node in executor.loader.graph.leaf_nodes() if node[0] in WORLD_LABELS])
+    latest = [node for node in executor.loader.graph.leaf_nodes() if node[0] in WORLD_LABELS]
+    executor.migrate(latest if targets is None else targets)
 
 
 def _execute(*statements: str) -> None:
@@ -162,7 +175,7 @@ def _execute(*statements: str) -> None:
 def digest_of_bound() -> str:
     """By the file's own tables and columns, so that a later release finds the same."""
     tables = {}
-    digest = hashlib.sha256(State.objects.get().now.isoformat().encode())
+    digest = hashlib.sha256(State.objects.values_list("now", flat=True).get().isoformat().encode())
     introspection = connections[WORLD].introspection
     with connections[WORLD].cursor() as cursor:
         # Files with the same rows in different tables are not interchangeable.

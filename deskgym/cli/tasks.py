@@ -91,6 +91,14 @@ def add(
     output.either(as_json, added.model_dump(mode="json"), sentence)
 
 
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a task file."""
+    from deskgym.spec import taskfile
+
+    output.document(taskfile.schema())
+
+
 def _list(tasks: "list[TaskSummary]", as_json: bool) -> None:
     if as_json:
         output.document([task.model_dump(mode="json", exclude={"title"}) for task in tasks])

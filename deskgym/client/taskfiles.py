@@ -46,6 +46,8 @@ def read(path: Path) -> Parcel:
     companies, room = {}, MAX_PACKED_COMPANIES
     for digest in sorted({variant.company.digest for variant in task.variants}):
         if (packed := path.parent / _company(digest)).exists():
+            if not packed.resolve().is_relative_to(path.parent.resolve()):
+                raise BadInput(f"{packed} is a link that leads out of {path.parent}.")
             companies[digest] = _start_of(packed, room)
             if (room := room - len(companies[digest])) < 0:
                 raise BadInput(

@@ -105,6 +105,15 @@ class Message(Row):
         )
 
     @property
+    def shown_body(self) -> str:
+        """Cleaned again, because a row that came in a task file has passed through no service."""
+        return markup.sanitise(self.body_html)
+
+    @property
+    def shown_quote(self) -> str:
+        return markup.sanitise(self.quoted_html)
+
+    @property
     def whole_html(self) -> str:
         """All that a recipient can read: the body, the signature and the quoted history."""
         return self.body_html + markup.from_text(self.signature) + self.quoted_html

@@ -164,7 +164,7 @@ def _show(request: DeskRequest, letter: Letter, draft: Message | None, **extra: 
         "form": ComposerForm(letter, request.POST),
         "title": "Forward" if letter.forwarded else "Reply" if parent else "New message",
         "body": markup.sanitise(letter.html),
-        "quote": quoting.quote(parent, user.tzinfo, forwarded=letter.forwarded) if parent else "",
+        "quote": parent and markup.sanitise(quoting.quote(parent, user.tzinfo, forwarded=letter.forwarded)),
         "mailbox": mailbox,
         "senders": [(each.pk, str(each.identity)) for each in mailboxes],
         "templates": access.visible(user, Template),

@@ -2,17 +2,13 @@
 
 import gzip
 import io
-import sqlite3
 import zlib
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
-from django.core.exceptions import MultipleObjectsReturned, ObjectDoesNotExist
 from django.db import DatabaseError
 
-from apps.episodes import companies
-from apps.episodes.binding import opened
+from apps.episodes import companies, foreign
 from apps.registry import instances
 from apps.registry.errors import BadInput
 from apps.registry.library import shelf
@@ -70,15 +66,9 @@ def _take_in(company: Company, packed: bytes | None) -> None:
     with companies.scratch() as path:
         try:
             _unzip(packed, path)
-            _require_plain_tables(path)
-            with opened(path):
-                if companies.digest_of_bound() != company.digest:
-                    raise ValueError("its rows are not those that its name stands for")
-        except (OSError, EOFError, ValueError, zlib.error, sqlite3.Error, DatabaseError) as error:
+            foreign.take_in(path, company.digest)
+        except (OSError, EOFError, ValueError, zlib.error) as error:
             raise BadInput(f"{name} is no company file: {str(error).rstrip('.')}.") from None
-        except (ObjectDoesNotExist, MultipleObjectsReturned):
-            raise BadInput(f"{name} is no company file: it has no clock.") from None
-        companies.pin(path, company.digest)
     try:
         companies.prepared(company.digest)
     except (DatabaseError, LookupError) as error:
@@ -94,14 +84,3 @@ def _unzip(packed: bytes, path: Path) -> None:
             if target.tell() + len(chunk) > MAX_COMPANY:
                 raise ValueError(f"it unpacks to over {MAX_COMPANY // 2**20} MB")
             target.write(chunk)
-
-
-def _require_plain_tables(path: Path) -> None:
-    """A trigger, a view or a virtual table would be code, which every episode would run."""
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
-        database.execute("PRAGMA trusted_schema=OFF")
-        for kind, name, page in database.execute("SELECT type, name, rootpage FROM sqlite_master"):
-            if kind not in ("table", "index") or not page:
-                raise ValueError(f"it may hold only tables and indexes, and has the {kind} {name[:60]!r}")
-        if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise ValueError("it is damaged")

@@ -137,3 +137,13 @@ def test_bad_input_is_refused_with_its_cause(desk, cast, arrives, view_of, path,
         f"/mail/{path}", {name: value or pk for name, value in fields.items()}
     )
     assert (response.status_code in (400, 422), cause in response.text) == (True, True)
+
+
+def test_markup_that_no_service_cleaned_is_cleaned_when_it_is_shown(desk, cast, arrives, view_of):
+    asked, client = arrives(), desk.client(cast.ravi)
+    planted = '<b>Bold</b><script src="/planted.js"></script>'
+    Message.objects.filter(pk=asked.pk).update(body_html=planted, quoted_html=planted)
+    for path in (f"{view_of(cast.ravi, asked).pk}/", f"compose/?forward={asked.pk}"):
+        page = client.get(f"/mail/{path}").text
+        assert page.count("<b>Bold</b>") == 2
+        assert "planted.js" not in page

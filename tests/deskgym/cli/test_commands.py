@@ -66,3 +66,7 @@ def test_sign_in_needs_a_running_server(cli):
     done = cli("sign-in", DESKGYM_URL="")
     assert done.returncode == 2
     assert "deskgym serve" in done.stderr
+
+
+def test_the_schema_of_task_files_is_printed(cli):
+    assert "variants" in json.loads(cli("tasks", "schema").stdout)["required"]

@@ -76,3 +76,10 @@ def test_an_export_follows_no_link_out_of_its_folder(tmp_path):
     with pytest.raises(BadInput, match="leads out of"):
         taskfiles.write(Parcel(task=task_file(), companies={"0" * 32: b"packed"}), folder)
     assert not any(outside.iterdir())
+
+
+def test_a_company_is_not_read_through_a_link_out_of_the_folder(tmp_path):
+    company, *_, task = taskfiles.write(Parcel(task=task_file(), companies={"0" * 32: b""}), tmp_path / "in")
+    company.symlink_to(company.rename(tmp_path / "outside"))
+    with pytest.raises(BadInput, match="leads out of"):
+        taskfiles.read(task)

@@ -1,21 +1,25 @@
 import gzip
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from apps.episodes import companies
+from apps.episodes import companies, foreign
+from apps.episodes.binding import opened
 from apps.registry import endings, instances, lifecycle
 from apps.registry.errors import BadInput
 from apps.registry.library import freight, misses, shelf
 from apps.registry.library.models import StoredTask
 from apps.registry.models import Episode, Instance
+from apps.workplace.models import State
 from deskgym.spec import Observation
 from deskgym.spec.control import NewEpisode, NewStep
 from deskgym.spec.taskfile import Parcel
 from graders.validation import BadTask
 from seeds import catalogue
 from tests.apps.studio.conftest import _migrated, _registry  # noqa: F401
+from tests.conftest import NOW
 from tests.task_files import ravi, task_file  # noqa: F401
 
 ID, ELSEWHERE = "people.new-phone", "e" * 32
@@ -70,6 +74,12 @@ def test_a_scene_can_touch_only_real_rows_of_the_workplace(file, ravi, edit, cau
         ),
         ("UPDATE workplace_staff SET title = 'Other'", "rows are not those"),
         ("DELETE FROM workplace_state", "no clock"),
+        ("CREATE VIEW v AS SELECT 1", "only tables and indexes"),
+        ("CREATE VIRTUAL TABLE v USING fts5(a)", "only tables and indexes"),
+        ("ALTER TABLE crm_deal ADD COLUMN x AS (zeroblob(1e9))", "computed column"),
+        ("DROP TABLE crm_deal", "damaged"),
+        ("UPDATE workplace_staff SET manager_id = 5", "one that is missing"),
+        ("INSERT INTO django_migrations (app, name, applied) VALUES ('crm', '9999_x', '')", "later release"),
     ],
 )
 def test_a_company_that_was_altered_is_not_kept(small_company, tmp_path, statement, cause):
@@ -81,6 +91,38 @@ def test_a_company_that_was_altered_is_not_kept(small_company, tmp_path, stateme
             Parcel(task=task_file(ELSEWHERE), companies={ELSEWHERE: gzip.compress(path.read_bytes(), 1)})
         )
     assert not companies.is_pinned(ELSEWHERE)
+
+
+def take_in(path, monkeypatch):
+    """Take a company file in under its true digest, and give the one that would be pinned."""
+    kept = path.with_name("kept.sqlite")
+    monkeypatch.setattr(companies, "pin", lambda source, digest: shutil.copyfile(source, kept))
+    with opened(path):
+        digest = companies.digest_of_bound()
+    foreign.take_in(path, digest)
+    return closing(sqlite3.connect(kept))
+
+
+def test_what_a_digest_does_not_cover_is_left_behind(small_company, tmp_path, monkeypatch):
+    companies.copy_pinned(small_company, path := tmp_path / "company.sqlite")
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            "CREATE UNIQUE INDEX trap ON crm_deal (stage); UPDATE workplace_state SET derived=1"
+        )
+    with take_in(path, monkeypatch) as kept:
+        assert kept.execute("SELECT * FROM sqlite_master WHERE name = 'trap'").fetchall() == []
+        assert kept.execute("SELECT derived FROM workplace_state").fetchall() == [(0,)]
+        assert kept.execute("SELECT count(*) FROM workplace_staff").fetchall() == [(7,)]
+
+
+def test_a_company_from_an_earlier_release_is_taken_in_as_it_was(tmp_path, monkeypatch):
+    companies.write_empty(path := tmp_path / "company.sqlite", {("workplace", "0001_initial")})
+    with opened(path):
+        State.objects.create(now=NOW, salt="")
+    with take_in(path, monkeypatch) as kept:
+        assert kept.execute("SELECT app, name FROM django_migrations").fetchall() == [
+            ("workplace", "0001_initial")
+        ]
 
 
 @pytest.mark.parametrize(
