@@ -1,6 +1,7 @@
 """What the files say, before anything is replaced. It is never stored."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,8 @@ from apps.calendar.details import Details
 from apps.importing.masking.words import listed
 from apps.inbox.addresses import Address
 from deskgym.spec.importing import Skipped
+
+PROSE = ("name", "subject", "title", "department", "next_step", "description")
 
 
 class Attached(NamedTuple):
@@ -86,3 +89,18 @@ class Batch:
 
     def skip(self, where: str, why: str) -> None:
         self.skipped.append(Skipped(where=where, why=why[:400]))
+
+    def parties(self) -> Iterator[Address]:
+        for items in (self.letters, self.meetings):
+            for item in items:
+                yield from item.parties
+
+    def prose(self) -> Iterator[str]:
+        for letter in self.letters:
+            yield from (letter.subject, letter.text, letter.quoted)
+            # A file's name often has no capitals.
+            yield from (text for each in letter.attachments for text in (each.words, each.words.title()))
+        for meeting in self.meetings:
+            yield from (meeting.details.title, meeting.details.location, meeting.details.description)
+        for record in self.records:
+            yield from (record.values[field] for field in PROSE if field in record.values)

@@ -1,7 +1,6 @@
 """Look at a whole batch, and make its mask: who we are, how far dates move, and what is a name."""
 
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date, timedelta
 from statistics import median_low
 from typing import Any
@@ -15,7 +14,7 @@ from apps.importing.masking import places, words
 from apps.importing.masking.addresses import Addresses, Home, is_role, label_of, side_of
 from apps.importing.masking.mask import Mask
 from apps.importing.masking.memory import Memory
-from apps.importing.masking.names import Names
+from apps.importing.masking.names import AFFILIATION, Names
 from apps.importing.masking.words import TOKEN, fold, listed
 from apps.inbox.addresses import Address
 from apps.inbox.models import Mailbox
@@ -25,15 +24,14 @@ from deskgym.spec.importing import NewImport
 
 WEEK = timedelta(weeks=1)
 STILL_RECENT = timedelta(days=90)
-PROSE = ("name", "subject", "title", "department", "next_step", "description")
 
 
 def mask_for(batch: Batch, options: NewImport, memory: Memory, days_moved: int | None) -> Mask:
     """In the bound company. `days_moved` is that of its last import."""
-    company, parties = Organization.objects.get(), list(_parties(batch))
+    company, parties = Organization.objects.get(), list(batch.parties())
     teams = dict(Mailbox.objects.filter(owner=None).values_list("team", "team_address"))
     said = [
-        *_prose(batch),
+        *batch.prose(),
         *map(str, parties),
         *(str(each.values) for each in batch.records),
         *options.replace,
@@ -55,32 +53,15 @@ def mask_for(batch: Batch, options: NewImport, memory: Memory, days_moved: int |
         addresses.address(address, people.get(address, ""))
     for phrase in options.replace:
         names.word("".join(TOKEN.findall(phrase)), "name")
-    mask.study([*_prose(batch), *(party.name for party in parties)])
+    mask.study([*batch.prose(), *(party.name for party in parties)])
     return mask
-
-
-def _parties(batch: Batch) -> Iterator[Address]:
-    for items in (batch.letters, batch.meetings):
-        for item in items:
-            yield from item.parties
-
-
-def _prose(batch: Batch) -> Iterator[str]:
-    for letter in batch.letters:
-        yield from (letter.subject, letter.text, letter.quoted)
-        # A file's name often has no capitals.
-        yield from (text for each in letter.attachments for text in (each.words, each.words.title()))
-    for meeting in batch.meetings:
-        yield from (meeting.details.title, meeting.details.location, meeting.details.description)
-    for record in batch.records:
-        yield from (record.values[field] for field in PROSE if field in record.values)
 
 
 def _person(names: Names, party: Address) -> str:
     is_company = fold(party.name) == fold(label_of(party.domain))
     if is_company or (is_role(party.address) and len(party.name.split()) == 1):
         return ""
-    if {fold(word) for word in party.name.split()} & listed("roles") - {"do"}:
+    if {fold(word) for word in AFFILIATION.split(party.name)[0].split()} & listed("roles") - {"do"}:
         # A team's name, such as Acme Support, is left until it is known which company is ours.
         return ""
     return names.party(party.name)
@@ -98,7 +79,7 @@ def _ours(batch: Batch, options: NewImport, addresses: Addresses) -> list[str]:
         each.values.get(field, "").lower() for each in batch.records for field in ("owner", "owner_email")
     ]
     found = [each for each in owners if Address(each).valid]
-    if not given and not any(addresses.is_ours(party.address) for party in _parties(batch)):
+    if not given and not any(addresses.is_ours(party.address) for party in batch.parties()):
         scores: Counter[str] = Counter()
         for letter in batch.letters:
             scores.update(dict.fromkeys((side_of(each.address) for each in letter.parties), 4))
@@ -108,7 +89,7 @@ def _ours(batch: Batch, options: NewImport, addresses: Addresses) -> list[str]:
             )
         for meeting in batch.meetings:
             scores.update(dict.fromkeys((side_of(each.address) for each in meeting.parties), 4))
-        sides = {side_of(party.address): party.address for party in _parties(batch)}
+        sides = {side_of(party.address): party.address for party in batch.parties()}
         found = found or [sides[side] for side, _ in scores.most_common(1)]
     guessed = sorted({each if side_of(each) == each else each.rpartition("@")[2] for each in found})
     if guessed and not given:

@@ -25,7 +25,9 @@ class Partition(StrEnum):
     held_out = "held-out"
 
 
-Company = Annotated[str | None, Option(help="In place of the seed's, such as halcyon or halcyon-x10.")]
+Company = Annotated[
+    str | None, Option(help="In place of the seed's, such as halcyon-x10 or an imported one.")
+]
 Lineage = Annotated[str, Option(help="The name of a line of training, which has a curriculum of its own.")]
 OnlyLineage = Annotated[str | None, Option(help="Only this lineage's.")]
 OnlyCheckpoint = Annotated[str | None, Option(help="Only this checkpoint's.")]

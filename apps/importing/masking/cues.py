@@ -75,12 +75,16 @@ def study_capitals(names: Names, text: str) -> None:
     english, tokens = words.reads_as_english(text), list(TOKEN.finditer(text))
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         word = token[0]
-        if not word[0].isupper() or len(word) < 3 or is_contraction(text, token):
+        if len(word) < 3 or is_contraction(text, token):
             continue
         beside = following[0] if following and text[token.end() : following.start()] == " " else ""
+        if not word[0].isupper():
+            if english and _is_full_name(word, beside):
+                names.person(word, beside)
+            continue
         known, rare = names.find(fold(word)), not words.is_everyday(word) and not words.is_public(word)
         surname = beside[:1].isupper() and _may_be_name(beside) and not words.is_public(beside)
-        if word.isupper() and len(word) < 5 and not known:
+        if word.isupper() and len(word) < 5 and not known and not _is_full_name(word, beside):
             continue
         if words.is_given_name(word) or (known and known[0] == "person" and not words.is_surname(word)):
             if surname and _may_be_surname(beside) and not names.find(fold(beside)):
@@ -95,6 +99,13 @@ def study_capitals(names: Names, text: str) -> None:
             names.word(word, "name")
             if surname and beside.istitle() and not words.is_everyday(beside):
                 names.person("", beside)
+
+
+def _is_full_name(given: str, family: str) -> bool:
+    """Beyond doubt, so that it needs no capitals."""
+    if not words.is_surname(family) or words.is_everyday(family):
+        return False
+    return words.is_given_name(given) and not words.is_english(given) and not words.is_public(given)
 
 
 def _may_be_name(word: str) -> bool:

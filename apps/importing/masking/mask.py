@@ -164,10 +164,19 @@ class Mask:
                     at = tokens[end].end()
                     break
             else:
-                if not but and (glued := self._glued(key)):
+                if glued := self._plural(token[0]) or (not but and self._glued(key)):
                     pieces += [text[at : token.start()], self._hold(token[0], "name", glued)]
                     at = token.end()
         return "".join([*pieces, text[at:]])
+
+    def _plural(self, word: str) -> str | None:
+        """As in `the Bakers`."""
+        if not word.istitle() or not word.endswith("s") or words.is_everyday(word) or words.is_public(word):
+            return None
+        found = self.names.find(fold(word[:-1])) if fold(word) not in self.names.kept else None
+        if not found or found[0] != "person":
+            return None
+        return found[1] + ("es" if found[1].endswith("s") else "s")
 
     def _glued(self, key: str) -> str | None:
         if not (held := self.names.inside(key)):

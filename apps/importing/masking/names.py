@@ -10,7 +10,7 @@ from apps.importing.masking.words import TOKEN, UNSPACED, fold, listed
 
 MAX_WORDS = 8
 MIN_INSIDE = 5
-_AFFILIATION = re.compile(r"\s(?:[-–|@]|at|from|via)\s|[(\[]")
+AFFILIATION = re.compile(r"\s(?:[-–|@]|at|from|via)\s|[(\[]")
 
 
 class Names:
@@ -80,7 +80,7 @@ class Names:
 
     def party(self, name: str) -> str:
         """A sender's or an owner's name, which may be a company's. It gives a person's stand-in, if any."""
-        name, *others = _AFFILIATION.split(name.strip("'\" "))
+        name, *others = AFFILIATION.split(name.strip("'\" "))
         for other in others:
             self.company(other)
         family, comma, given = name.partition(",")

@@ -82,9 +82,9 @@ class Numbers:
         digits = digits_of(text)
         if 13 <= len(digits) <= 19 and text[0].isdecimal() and digits[0] != "0" and _passes_luhn(digits):
             return "card", self.card(text)
-        dialled = text[0] in "+(" or digits[-7:] in self._phones or _CALLED.search(before)
-        grouped = not text.isdecimal() and len(digits) > 9 and not _NOT_CALLED.search(before)
-        if len(digits) <= 15 and (dialled or grouped):
+        dialled = text[0] in "+(" or _CALLED.search(before)
+        likely = digits[-7:] in self._phones or (not text.isdecimal() and len(digits) > 9)
+        if len(digits) <= 15 and (dialled or (likely and not _NOT_CALLED.search(before))):
             return "phone", "(" * (text.count("(") > text.count(")")) + self.phone(text)
         return "number", self.other(text)
 

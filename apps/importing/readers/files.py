@@ -13,6 +13,8 @@ from apps.importing.readers import calendars, mail, tables
 from apps.importing.readers.encodings import usual_encoding
 from deskgym.spec.importing import MAX_MB, TOO_LARGE, NewImport
 
+MAX_LINES = 400_000
+MAX_CHARACTERS = 5_000_000
 _KINDS = {
     ".eml": "mail",
     ".mbox": "mail",
@@ -29,6 +31,8 @@ def read(options: NewImport, zone: ZoneInfo) -> Batch:
     """A file that can't be read at all stops the import. An item that can't is skipped."""
     if sum(len(file.content) for file in options.files) > MAX_MB * 2**20:
         raise Refused(TOO_LARGE)
+    if sum(max(map(file.content.count, (b"\n", b"\r"))) for file in options.files) > MAX_LINES:
+        raise Refused(f"An import can hold {MAX_LINES:,} lines in all. Export fewer items.")
     batch = Batch()
     for file in options.files:
         try:
@@ -39,6 +43,8 @@ def read(options: NewImport, zone: ZoneInfo) -> Batch:
             flags = [f" ({_OPTIONS[name]})" for name in getattr(error, "error_dict", {}) if name in _OPTIONS]
             said = " ".join(error.messages).removesuffix(".")
             raise Refused(f"{file.name}: {said}{''.join(flags)}.") from None
+    if sum(map(len, batch.prose())) > MAX_CHARACTERS:
+        raise Refused(f"An import can hold {MAX_CHARACTERS:,} characters of text. Export fewer items.")
     return batch
 
 

@@ -11,6 +11,7 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from apps.calendar.details import YEARS
+from apps.calendar.occurrences import DAY
 from apps.importing.batch import Attached, Batch, Letter
 from apps.importing.errors import Refused
 from apps.importing.masking.words import tidy
@@ -21,6 +22,7 @@ from apps.inbox.parts import MAX_FILES, MAX_RECIPIENTS
 
 MAX_MESSAGES = 2000
 MAX_TEXT = 50_000
+MAX_TAGS = 20_000
 MAX_HEADER = 20_000
 _SEPARATOR = re.compile(rb"^From \S+ +([^\n]{0,60}\d\d:\d\d[^\n]{0,30})\n(?=[\w-]+:)", re.MULTILINE)
 _HISTORY = re.compile(
@@ -147,7 +149,9 @@ def _moment(text: str) -> datetime | None:
     for parse in (parsedate_to_datetime, datetime.fromisoformat):
         with suppress(ValueError, OverflowError):
             moment = parse(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC) if moment.year in YEARS else None
+            moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+            # Dates move by the newest, so one from a wrong clock would push the rest into the far past.
+            return moment if moment.year in YEARS and moment < datetime.now(UTC) + DAY else None
     return None
 
 
@@ -175,7 +179,9 @@ def _body(part: Message, attached: list[str]) -> str:
     payload = part.get_payload(decode=True)
     text = _text(payload if isinstance(payload, bytes) else b"", part.get_content_charset())
     if kind == "text/html":
-        return markup.to_text(markup.sanitise(text[: 10 * MAX_TEXT]))
+        if text.count("<") > MAX_TAGS:
+            raise ValueError(f"Its HTML has more than {MAX_TAGS:,} tags.")
+        return markup.to_text(markup.sanitise(text))
     if str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?<!\n--) \r?\n(?=[^>\r\n])", joint, text)

@@ -105,6 +105,8 @@ def _values(
 ) -> dict[str, Any]:
     if any(row[len(sheet.headings) :]):
         raise ValueError("It has more cells than the header. Check its separators and quotation marks.")
+    if len(row) == 1 < len(sheet.headings):
+        raise ValueError("It has one cell, as a report's footer does.")
     values: dict[str, Any] = {}
     for field, places in columns.items():
         for place in [place for place in places if place < len(row) and tidy(row[place]).strip()][:1]:
@@ -145,6 +147,9 @@ def _read(field: str, text: str, order: str, mark: str) -> dict[str, Any]:
     if field in ("email", "other_email"):
         entries = parsing.split_addresses(text[:2000].replace(":::", ";"))
         return {field: [parsing.parse_address(each) for each in entries]}
+    if field in ("id", "account_id", "contact_id"):
+        # A spreadsheet writes a long id as 9.04E+10, which many rows would share.
+        return {} if re.fullmatch(r"\d[.,]\d+E\+\d+", text) else {field: text[:400].removesuffix(".0")}
     if field in ("phone", "mobile"):
         return {field: text.split(":::")[0].strip()[:60]}
     return {field: text[:400]}

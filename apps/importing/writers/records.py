@@ -12,11 +12,10 @@ from apps.crm.cases import draw_number
 from apps.crm.models import Account, Case, Contact, Deal, Lead
 from apps.crm.models.deals import CLOSED, OUTLOOK
 from apps.crm.targets import Targets
-from apps.importing.batch import Record
+from apps.importing.batch import PROSE, Record
 from apps.importing.masking import places
 from apps.importing.masking.words import fold
 from apps.importing.readers.tables import KINDS
-from apps.importing.studying import PROSE
 from apps.importing.writers.office import Office
 from apps.inbox.addresses import Address
 from apps.workplace import clock
@@ -105,7 +104,8 @@ def _owner(office: Office, record: Record) -> Staff:
         found = None
     else:
         found = office.named(mask.note("person", name, mask.names.party(name)), role)
-    return found or office.keeper(role)
+    account = None if found or record.kind == "case" else _known_account(office, record)
+    return found or (account.owner if account else office.keeper(role))
 
 
 def _masked(office: Office, record: Record) -> dict[str, Any]:
@@ -155,11 +155,19 @@ def _choose(office: Office, record: Record, row: Owned, field: "models.Field[Any
         )
 
 
+def _account_keys(record: Record) -> list[str]:
+    name, id = record.values.get("account", "").partition(";")[0], record.values.get("account_id", "")
+    return [_id(id)] * bool(id) + [f"name {fold(name)}"] * bool(name)
+
+
+def _known_account(office: Office, record: Record) -> Account | None:
+    return next(filter(None, (office.recall(Account, key) for key in _account_keys(record))), None)
+
+
 def _account(office: Office, record: Record, owner: Staff, *, needed: bool = False) -> Account | None:
     """One that is only named is made. So is one for a deal, which can't be without."""
     name, id = record.values.get("account", "").partition(";")[0], record.values.get("account_id", "")
-    keys = [_id(id)] * bool(id) + [f"name {fold(name)}"] * bool(name)
-    found = next(filter(None, (office.recall(Account, key) for key in keys)), None)
+    keys, found = _account_keys(record), _known_account(office, record)
     if found or not (name or needed):
         if id and not found:
             office.batch.skip(f"{record.where}, account", "No imported account has its id, so it has none.")
