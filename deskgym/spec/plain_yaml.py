@@ -33,7 +33,7 @@ def load(content: bytes) -> tuple[Any, dict[Place, int]]:
         data = _value(next(events), events, (), lines)
         next(events)
         if not isinstance(after := next(events), yaml.StreamEndEvent):
-            raise BadYaml(after.start_mark.line + 1, "A file holds one document, and a second starts here.")
+            raise BadYaml(_line(after), "A file holds one document, and a second starts here.")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadYaml(line, f"This is not YAML: {error.problem}.") from None
@@ -43,7 +43,7 @@ def load(content: bytes) -> tuple[Any, dict[Place, int]]:
 
 
 def _value(event: Any, events: Iterator[Any], place: Place, lines: dict[Place, int]) -> Any:
-    line = lines[place] = event.start_mark.line + 1
+    line = lines[place] = _line(event)
     if isinstance(event, yaml.AliasEvent):
         raise BadYaml(line, "Aliases are not allowed. Write the value out.")
     if event.tag:
@@ -62,12 +62,16 @@ def _value(event: Any, events: Iterator[Any], place: Place, lines: dict[Place, i
     pairs: dict[str, Any] = {}
     while not isinstance(key := next(events), yaml.MappingEndEvent):
         if not isinstance(key, yaml.ScalarEvent) or key.tag:
-            raise BadYaml(key.start_mark.line + 1, "A key must be plain text.")
+            raise BadYaml(_line(key), "A key must be plain text.")
         if key.value in pairs:
-            raise BadYaml(key.start_mark.line + 1, f"The key {key.value[:60]!r} is given twice.")
+            raise BadYaml(_line(key), f"The key {key.value[:60]!r} is given twice.")
         pairs[key.value] = _value(next(events), events, (*place, key.value), lines)
-        lines[(*place, key.value)] = key.start_mark.line + 1
+        lines[(*place, key.value)] = _line(key)
     return pairs
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
 
 
 def _plain(text: str) -> Any:

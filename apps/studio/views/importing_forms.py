@@ -31,7 +31,7 @@ class FilesField(forms.FileField):
     def __init__(self, accept: str, **options: Any) -> None:
         super().__init__(widget=_FilesInput({"accept": accept}), allow_empty_file=True, **options)
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> "list[UploadedFile[bytes]]":
         one = super().clean
         return [file for each in data or [None] if (file := one(each, initial))]
 
@@ -45,7 +45,7 @@ class PhrasesField(forms.CharField):
 
 
 class ImportForm(Form):
-    files = FilesField(
+    sources = FilesField(
         ".eml,.mbox,.mbx,.ics,.csv,.tsv,.txt",
         label="Files",
         max_length=255,
@@ -83,7 +83,7 @@ class ImportForm(Form):
 
     def options(self, *, preview: bool) -> NewImport:
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        files = [SourceFile(name=file.name, content=file.read()) for file in given.pop("files")]
+        files = [SourceFile(name=file.name, content=file.read()) for file in given.pop("sources")]
         return NewImport(**given, files=files, preview=preview)
 
 

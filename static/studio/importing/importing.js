@@ -8,7 +8,7 @@ const outcome = document.getElementById("outcome");
 form.addEventListener("input", () => outcome.replaceChildren());
 
 form.addEventListener("htmx:confirm", (event) => {
-  const size = [...form.elements.files.files].reduce((sum, file) => sum + file.size, 0);
+  const size = [...form.elements.sources.files].reduce((sum, file) => sum + file.size, 0);
   if (event.target !== form || size <= Number(form.dataset.maxBytes)) return;
   event.preventDefault();
   toast({ text: form.dataset.tooLarge, error: true });
@@ -22,5 +22,5 @@ on("click", "[data-add-to]", (button) => {
 });
 
 outcome.addEventListener("htmx:afterSwap", () => {
-  if (outcome.querySelector("[data-imported]")) form.elements.files.value = "";
+  if (outcome.querySelector("[data-imported]")) form.elements.sources.value = "";
 });

@@ -66,7 +66,7 @@ def test_no_planted_name_address_or_number_reaches_the_data_folder(folder, envir
             return browser.post(path, headers={"X-Page-Token": page_token}, **sent)
 
         def upload(files, **fields):
-            named = [("files", each) for each in files]
+            named = [("sources", each) for each in files]
             return post(
                 "/studio/import/run/", "/studio/import/", files=named, data={"company": "ours", **fields}
             )

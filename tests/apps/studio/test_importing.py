@@ -19,7 +19,7 @@ def author(signed_in, settings):
 
 def send(client, content=MAIL, **fields):
     files = [SimpleUploadedFile("<u>.eml", content)]
-    return client.post("/studio/import/run/", {"files": files, "company": "ours", **fields})
+    return client.post("/studio/import/run/", {"sources": files, "company": "ours", **fields})
 
 
 def test_what_a_file_says_is_shown_as_text(author):
