@@ -53,7 +53,7 @@ def start(options: NewEpisode) -> Episode:
             mark_trained([family])
     step_limit = options.step_limit or task.step_limit
     file = EpisodeFile.copy_of(task.company.digest)
-    with _deleted_on_failure(file):
+    with deleted_on_failure(file):
         with file.bound():
             set_scene(start=task.start, salt=salt_of(task.id, task.seed), setup=task.setup)
             if options.voice:
@@ -108,7 +108,7 @@ def fork(episode: Episode) -> Episode:
         "judge",
         "action_schema",
     )
-    with _deleted_on_failure(file):
+    with deleted_on_failure(file):
         return Episode.objects.create(
             id=file.id,
             forked_from=episode,
@@ -123,7 +123,7 @@ def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
     """Store a step. Give the count so far, and the limit that it has reached, if any."""
     finishing = isinstance(step.action, dict) and step.action.get("type") == "finish"
     with living(episode):
-        steps, header = recording.add_step(step.action, step.observation), Header.objects.get()
+        steps, header = recording.add_step(step.action, step.observation, step.marks), Header.objects.get()
     # The last step that the limit allows may still be the one that gives the answer.
     if steps >= episode.step_limit + finishing:
         return steps, "step_limit"
@@ -230,7 +230,7 @@ def living(episode: Episode) -> Iterator[None]:
 
 
 @contextmanager
-def _deleted_on_failure(file: EpisodeFile) -> Iterator[None]:
+def deleted_on_failure(file: EpisodeFile) -> Iterator[None]:
     try:
         yield
     except BaseException:

@@ -1,7 +1,7 @@
 """One episode: our browser if it is wanted, the record of each step, and the verdict."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -30,7 +30,7 @@ from deskgym.spec.actions import (
     actions_of,
     parse_action,
 )
-from deskgym.spec.control import EpisodeInfo, NewStep, StepReceipt, Tool, Usage
+from deskgym.spec.control import EpisodeInfo, Mark, NewStep, StepReceipt, Tool, Usage
 from deskgym.spec.verdict import Verdict
 
 
@@ -129,7 +129,8 @@ class Episode:
             self._seen = seen.model_copy(update={"result": said.model_dump()})
         else:
             self._seen = await play(action, error)
-        return await self._record(given, self._seen)
+        played = self._session if action and not isinstance(action, Ask) else None
+        return await self._record(given, self._seen, played.marks if played else ())
 
     async def _by_browser(self, action: Action | None, error: str | None) -> Observation:
         session, _ = await self._window()
@@ -260,9 +261,10 @@ class Episode:
             await self._api.post(self._route("steps"), NewStep(observation=self._seen), StepReceipt)
         return self._session, self._seen
 
-    async def _record(self, action: object, seen: Observation | None) -> Step:
+    async def _record(self, action: object, seen: Observation | None, marks: Sequence[Mark] = ()) -> Step:
         # To the server, a step with no action is the first observation.
-        body = NewStep(action="null" if action is None else storable(action, 3 * MAX_TEXT), observation=seen)
+        stored = "null" if action is None else storable(action, 3 * MAX_TEXT)
+        body = NewStep(action=stored, observation=seen, marks=[*marks])
         receipt = await self._api.post(self._route("steps"), body, StepReceipt)
         self.steps = receipt.steps
         self._earned += receipt.reward or 0

@@ -7,7 +7,7 @@ from deskgym.browser.chromium import Chromium
 from deskgym.browser.session import Session, Sight
 from deskgym.loop import LoopThread
 from deskgym.spec.actions import Observation, parse_action
-from deskgym.spec.control import Viewport
+from deskgym.spec.control import Mark, Viewport
 
 
 class Window:
@@ -15,6 +15,11 @@ class Window:
 
     def __init__(self, loop: LoopThread, session: Session, sight: Sight) -> None:
         self._loop, self._session, self._sight = loop, session, sight
+
+    @property
+    def marks(self) -> list[Mark]:
+        """Where the last action that was played landed."""
+        return self._session.marks
 
     def act(self, action: object) -> Observation:
         """A malformed or impossible action comes back as the observation's `error`."""

@@ -14,6 +14,7 @@ from deskgym.browser.tabs import Tabs
 from deskgym.browser.targets import Found, Refused, find
 from deskgym.spec.actions import Click, Drag, Fill, Hover, Press, Scroll, Select, Target, Type, Upload
 from deskgym.spec.base import unknown
+from deskgym.spec.control import Mark
 
 _KEY_BY_KEY = 200
 _CHOOSER_MS = 2000
@@ -22,33 +23,34 @@ _CHOOSER_MS = 2000
 class Hands:
     def __init__(self, tabs: Tabs, files: Mapping[str, bytes]) -> None:
         self._tabs, self._files = tabs, files
+        self.aimed_at: list[Mark | None] = []
 
     @property
     def _page(self) -> Page:
         return self._tabs.front.page
 
     async def click(self, action: Click) -> None:
-        point = (await find(self._page, action)).enabled().reachable()
+        point = (await self._find(action)).enabled().reachable()
         await self._page.mouse.click(*point, button=action.button, click_count=action.count)
 
     async def hover(self, action: Hover) -> None:
-        await self._page.mouse.move(*(await find(self._page, action)).reachable())
+        await self._page.mouse.move(*(await self._find(action)).reachable())
 
     async def drag(self, action: Drag) -> None:
         mouse = self._page.mouse
         await find(self._page, action.to, scroll=False)
-        x, y = (await find(self._page, action)).enabled().reachable()
+        x, y = (await self._find(action)).enabled().reachable()
         await mouse.move(x, y)
         await mouse.down()
         try:
             # The drag must have begun before its goal is scrolled into view.
             await mouse.move(x + 6, y + 6, steps=2)
-            await mouse.move(*(await find(self._page, action.to)).visible(), steps=4)
+            await mouse.move(*(await self._find(action.to)).visible(), steps=4)
         finally:
             await mouse.up()
 
     async def scroll(self, action: Scroll) -> None:
-        point = (await find(self._page, action)).point if action.aimed else None
+        point = (await self._find(action)).point if action.aimed else None
         await self._page.evaluate(script("scroll"), {"point": point, "dx": action.dx, "dy": action.dy})
 
     async def fill(self, action: Fill) -> None:
@@ -146,8 +148,13 @@ class Hands:
         names = [*self._files, *downloads]
         raise Refused(unknown("file", name, names) if names else "There are no files to upload.")
 
+    async def _find(self, target: Target) -> Found:
+        found = await find(self._page, target)
+        self.aimed_at.append(found.mark)
+        return found
+
     async def _field(self, target: Target) -> tuple[Found, ElementHandle, dict[str, Any]]:
-        found = (await find(self._page, target)).enabled()
+        found = (await self._find(target)).enabled()
         element = await found.element()
         field = await element.evaluate(script("field"))
         if field["disabled"]:
@@ -157,7 +164,7 @@ class Hands:
     async def _focus(self, target: Target) -> None:
         if not target.aimed:
             return
-        found = (await find(self._page, target)).enabled()
+        found = (await self._find(target)).enabled()
         if not await (await found.element()).evaluate(script("focus")):
             raise Refused(f"The {found.words} does not take the keyboard. Click it, or aim at a field.")
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from itertools import takewhile
 from typing import Literal, Self
 from urllib.parse import urldefrag
 
@@ -16,8 +17,8 @@ from deskgym.browser.tabs import Tabs
 from deskgym.browser.targets import Refused
 from deskgym.browser.tree import compact, in_front
 from deskgym.errors import BrowserError, DeskgymError, ServerError
-from deskgym.spec.actions import Action, Back, Finish, Goto, Observation, Wait
-from deskgym.spec.control import Viewport
+from deskgym.spec.actions import Action, Back, Drag, Finish, Goto, Observation, Wait
+from deskgym.spec.control import Mark, Viewport
 
 Sight = Literal["tree", "screenshot", "both", "none"]
 
@@ -30,6 +31,8 @@ class Session:
         self._tabs = tabs
         self._hands = Hands(tabs, files)
         self.url = url
+        self.marks: list[Mark] = []
+        """Where the last action landed."""
 
     @classmethod
     async def open(
@@ -92,6 +95,7 @@ class Session:
                 return "The page took too long, and was stopped."
 
     async def _attempt(self, action: Action) -> str | None:
+        self._hands.aimed_at.clear()
         try:
             match action:
                 case Goto():
@@ -111,6 +115,10 @@ class Session:
             # If the browser has died, settling is about to say so.
             expected = self.page.is_closed() or "context was destroyed" in error.message
             return None if expected else f"The {action.type} failed: {first_line(error)[:300]}"
+        finally:
+            # An option that a picklist opened on the way is on no screenshot.
+            shown = self._hands.aimed_at[: 2 if isinstance(action, Drag) else 1]
+            self.marks = [*filter(None, takewhile(bool, shown))]
         return None
 
     async def _goto(self, given: str) -> None:

@@ -9,6 +9,7 @@ from playwright.async_api import ElementHandle, Error, Locator, Page
 from deskgym.browser.scripts import script
 from deskgym.spec.actions import Scope, Target
 from deskgym.spec.base import unknown
+from deskgym.spec.control import Mark
 
 _ROLES: tuple[str, ...] = get_args(get_type_hints(Page.get_by_role)["role"])
 _NAMES = """matches => matches.slice(0, 500).map(match => (
@@ -30,6 +31,7 @@ class Found:
     tag: str = ""
     cover: str | None = None
     disabled: bool = False
+    mark: Mark | None = None
 
     def visible(self) -> tuple[float, float]:
         if self.point is None:
@@ -71,7 +73,9 @@ async def find(page: Page, target: Target, *, scroll: bool = True) -> Found:
         aim = await matches.evaluate_all(script("aim"), how)
     if "index" in aim:
         locator = matches if target.ref else matches.nth(aim["index"])
-        return Found(page, words, aim["point"], locator, aim["tag"], aim["cover"], aim["disabled"])
+        box = {side: round(pixels) for side, pixels in (aim["box"] or {}).items()}
+        mark = Mark(**box, scrolled=aim["scrolled"]) if box else None
+        return Found(page, words, aim["point"], locator, aim["tag"], aim["cover"], aim["disabled"], mark)
     if aim["count"] and target.nth is None:
         raise Refused(f"{aim['count']} elements match {words}. Add nth, containing or within, or use a ref.")
     if aim["count"]:
@@ -93,7 +97,7 @@ def _at(page: Page, x: float, y: float) -> Found:
     size = page.viewport_size
     if size and (x >= size["width"] or y >= size["height"]):
         raise Refused(f"({x:g}, {y:g}) is outside the screen, which is {size['width']} by {size['height']}.")
-    return Found(page, f"element at ({x:g}, {y:g})", {"x": x, "y": y})
+    return Found(page, f"element at ({x:g}, {y:g})", {"x": x, "y": y}, mark=Mark(x=x, y=y))
 
 
 def _scope(page: Page, target: Target) -> Page | Locator:

@@ -2,6 +2,8 @@
 
 import re
 
+from pydantic import JsonValue
+
 _KEPT = re.compile(r"( *)- '?(dialog|alertdialog|alert|status)\b")
 _WRAPPER = re.compile(r"- generic( \[active\])?( \[ref=\w+\])?:?")
 _HIDDEN = re.compile(r"- '?generic \[aria-hidden\]")
@@ -42,3 +44,20 @@ def compact(tree: str) -> str:
             kept.append(" " * depth + _PLAIN_TEXT.sub("- text: ", _CONTROL_CURSOR.sub(r"\1", text)))
         above.append((indent, shown))
     return "\n".join(kept)
+
+
+def named(action: JsonValue, tree: str) -> JsonValue:
+    """For people to read: the action with a role and name in place of each ref that the tree knows."""
+    if not isinstance(action, dict):
+        return action
+    goal = action.get("to")
+    action = {**action, "to": _named_target(goal, tree)} if isinstance(goal, dict) else action
+    return _named_target(action, tree)
+
+
+def _named_target(target: dict[str, JsonValue], tree: str) -> dict[str, JsonValue]:
+    if not isinstance(ref := target.get("ref"), str):
+        return target
+    line = next((line for line in tree.splitlines() if f"[ref={ref}]" in line), "")
+    element = re.match(r"""\s*- '?(\w+) "(.*)" \[""", line)
+    return {**target, "ref": None, "role": element[1], "name": element[2]} if element else target

@@ -2,13 +2,13 @@
 
 import base64
 import json
-import re
 from collections import defaultdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import JsonValue
 
 from deskgym.browser.origin import path_of
+from deskgym.browser.tree import named
 from deskgym.runs.results import Result, Results
 from deskgym.spec.control import TraceStep
 
@@ -31,7 +31,7 @@ def abridged(steps: list[TraceStep], screenshots: int) -> list[TraceStep]:
     shown = {step.number for step in pictured[::-1][:screenshots]}
     kept, tree = [], ""
     for step in steps:
-        action, seen = _named(step.action, tree), step.observation
+        action, seen = named(step.action, tree), step.observation
         if seen:
             tree, picture = seen.tree or "", seen.screenshot if step.number in shown else None
             seen = seen.model_copy(update={"tree": None, "screenshot": picture, "result": _cut(seen.result)})
@@ -44,14 +44,6 @@ def _cut(result: JsonValue) -> str | None:
         return None
     text = json.dumps(result, ensure_ascii=False)
     return text[:_RESULT_CHARACTERS] + "…" * (len(text) > _RESULT_CHARACTERS)
-
-
-def _named(action: JsonValue, tree: str) -> JsonValue:
-    if not isinstance(action, dict) or not isinstance(ref := action.get("ref"), str):
-        return action
-    line = next((line for line in tree.splitlines() if f"[ref={ref}]" in line), "")
-    element = re.match(r"""\s*- '?(\w+) "(.*)" \[""", line)
-    return {**action, "ref": None, "role": element[1], "name": element[2]} if element else action
 
 
 def _data_url(image: bytes) -> str:

@@ -163,11 +163,22 @@ class Run(Document):
     episodes: list[EpisodeInfo] = []
 
 
+class Mark(Document):
+    """Where an action landed on the screenshot before it, in pixels. A point has no width or height."""
+
+    x: float
+    y: float
+    width: float = Field(0, ge=0)
+    height: float = Field(0, ge=0)
+    scrolled: bool = Field(False, description="The page had to be scrolled to it, so it may lie off screen.")
+
+
 class NewStep(Document):
     """`POST episodes/{id}/steps`, after each action. The first observation has no action, and is no step."""
 
     action: JsonValue = Field(None, description="As the agent gave it, malformed or not.")
     observation: Observation | None = None
+    marks: list[Mark] = Field([], max_length=2, description="Its target, and for a drag its goal.")
 
 
 class StepReceipt(Document):
@@ -224,6 +235,8 @@ class TraceStep(Document):
     number: int
     action: JsonValue
     observation: Observation | None
+    marks: list[Mark] = []
+    at: datetime | None = Field(None, description="The simulated time after it.")
 
 
 class Request(Document):

@@ -47,12 +47,17 @@
     return `${named.role ?? named.localName} "${words}"`;
   }
 
+  // Where the last screenshot has it.
+  const { x, y, width, height } = face?.getBoundingClientRect() ?? {};
   if (face && scroll && !whollyInView()) {
     face.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
   const point = face ? reach() : null;
+  const after = face?.getBoundingClientRect();
   return {
     ...found,
+    box: face ? { x, y, width, height } : null,
+    scrolled: after?.x !== x || after?.y !== y,
     index: matches.indexOf(element),
     tag: element.localName,
     point: point ?? fallback,

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from deskgym.spec.actions import Click
+from deskgym.spec.actions import Click, Drag
+from deskgym.spec.control import Mark
 
 PAGE = """<table><tr><td>Alderwick<td><button onclick="hit='first'">Edit</button>
 <tr><td>Birchall<td><button onclick="hit='second'">Edit</button></table>
@@ -69,3 +70,19 @@ def test_a_ref_outlives_a_miss_but_not_its_page(show, site):
     assert window.act(Click(role="link", name="Nxt")).error
     assert "Second" in window.act(Click(ref=ref)).tree
     assert "latest tree" in window.act(Click(ref=ref)).error
+
+
+def test_an_action_is_marked_where_its_target_was_before_any_scrolling(show):
+    style = "position:absolute; left:40px; width:80px; height:30px"
+    window = show(
+        f'<button style="{style}; top:20px">Near</button><button style="{style}; top:2000px">Far</button>'
+    )
+    size = {"x": 40, "width": 80, "height": 30}
+    for action, marks in [
+        (Click(role="button", name="Near"), [Mark(y=20, **size)]),
+        (Drag(x=5, y=6, to={"role": "button", "name": "Near"}), [Mark(x=5, y=6), Mark(y=20, **size)]),
+        (Click(role="button", name="Far"), [Mark(y=2000, scrolled=True, **size)]),
+        (Click(role="button", name="Missing"), []),
+    ]:
+        window.act(action)
+        assert window.marks == marks
