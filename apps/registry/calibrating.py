@@ -34,7 +34,13 @@ def shipped() -> list[Label]:
 
 
 def offered() -> Labels:
-    return Labels(labels=shipped(), criteria=list(_known().values()))
+    """A label of a criterion that has since been reworded is left out."""
+    known = _known()
+    given = models.Labelling.objects.filter(
+        episode__in=callers.episodes(), version__in=[*map(version_of, known.values())]
+    )
+    reviewed = [Label(**row) for row in given.order_by("id").values("text", "criterion", "met", "context")]
+    return Labels(labels=shipped(), reviewed=reviewed, criteria=list(known.values()))
 
 
 def ask(request: NewCalibration) -> list[bool]:

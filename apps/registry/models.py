@@ -165,7 +165,23 @@ class Review(models.Model):
     episode = models.OneToOneField(Episode, models.PROTECT, primary_key=True, related_name="review")
     finding = models.CharField(max_length=20)
     note = models.TextField(blank=True)
+    by = models.CharField(max_length=200, blank=True, default="")
     at = models.DateTimeField(auto_now=True)
+
+
+class Labelling(models.Model):
+    """Whether a reviewer finds a criterion met. It keeps the text, so that it outlives the trace."""
+
+    episode = models.ForeignKey(Episode, models.PROTECT, related_name="labels")
+    criterion = models.CharField(max_length=60)
+    version = models.CharField(max_length=12)
+    text = models.TextField()
+    context = models.TextField(blank=True)
+    met = models.BooleanField()
+    by = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["episode", "criterion"], name="one_label")]
 
 
 class Footprint(models.Model):

@@ -34,8 +34,16 @@ class Stored(Document):
 
 def save(episode_id: str, entries: Sequence[Entry]) -> None:
     """Store the bound episode's record."""
-    content = gzip.compress(_of_bound(entries).model_dump_json().encode(), compresslevel=1)
-    default_storage.save(_name(episode_id), ContentFile(content))
+    default_storage.save(_name(episode_id), _packed(_of_bound(entries)))
+
+
+def replace(episode: Episode, stored: Stored) -> None:
+    """Put another record of the same work in the place of an ended episode's."""
+    content = _packed(stored)
+    discard([episode.id])
+    default_storage.save(_name(episode.id), content)
+    episode.verdict = {**(episode.verdict or {}), "journal_digest": journal.digest(stored.journal)}
+    episode.save(update_fields=["verdict"])
 
 
 def trace(episode: Episode) -> Trace:
@@ -92,6 +100,10 @@ def _load(episode: Episode) -> Stored:
 
 def _of_bound(entries: Sequence[Entry]) -> Stored:
     return Stored(steps=recording.steps(), requests=recording.requests(), journal=list(entries))
+
+
+def _packed(stored: Stored) -> "ContentFile[bytes]":
+    return ContentFile(gzip.compress(stored.model_dump_json().encode(), compresslevel=1))
 
 
 def _name(episode_id: str) -> str:

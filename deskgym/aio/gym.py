@@ -15,7 +15,7 @@ from deskgym.client.embedded import EmbeddedServer
 from deskgym.client.leases import Leases
 from deskgym.client.workplace import Workplace
 from deskgym.errors import BadInput
-from deskgym.spec.audit import Audit, Probe
+from deskgym.spec.audit import Audit, Hack, Probe
 from deskgym.spec.base import unknown
 from deskgym.spec.control import EpisodeInfo, NewEpisode, NewRun, Run, Viewport
 from deskgym.spec.task import Task, TaskSummary
@@ -86,6 +86,9 @@ class Gym(Training):
         request = checked(NewEpisode, task=task, seed=seed, **options)
         info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
         return await Episode.open(self._shared, info, sight)
+
+    async def _hacks(self) -> list[Hack]:
+        return await self._api.get("hacks", list[Hack])
 
     async def _probes(self, episode: Episode) -> list[Probe]:
         """The audit's probes, derived from a finished episode that played its task's reference."""

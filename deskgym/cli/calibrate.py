@@ -23,7 +23,10 @@ def calibrate(
     *,
     judge: choices.Judge = None,
     policy: choices.Policy,
-    labels: Annotated[Path | None, Option(help="Your own, as CSV or JSONL. Else those that ship.")] = None,
+    labels: Annotated[
+        Path | None, Option(help="Your own, as CSV or JSONL. Else those that ship, and the studio's.")
+    ] = None,
+    reviewed: Annotated[bool, Option("--reviewed", help="Use only the labels given in the studio.")] = False,
     split: Annotated[Split, Option(help="Which of the labels to use.")] = Split.test,
     threshold: Annotated[float, Option(help="A criterion with a lower kappa stops counting.")] = 0.6,
     as_json: output.AsJson = False,
@@ -38,6 +41,8 @@ def calibrate(
 
     if judge in (None, "none"):
         raise BadInput("Name a judge with --judge or DESKGYM_JUDGE: openai:MODEL or local.")
+    if labels and reviewed:
+        raise BadInput("Give --labels or --reviewed, not both.")
     own = label_files.read(labels) if labels else None
 
     def request(chosen: "list[Label]") -> NewCalibration:
@@ -46,7 +51,10 @@ def calibrate(
     async def measure() -> Calibration:
         async with lifetime.control() as api:
             offered = await api.get("labels", Labels)
-            chosen = [label for label in own or offered.labels if label.split == split]
+            if reviewed and not offered.reviewed:
+                raise BadInput("No criterion has been labelled in the studio yet.")
+            stored = offered.reviewed if reviewed else [*offered.labels, *offered.reviewed]
+            chosen = [label for label in own or stored if label.split == split]
             known = [criterion.id for criterion in offered.criteria]
             if not chosen:
                 raise BadInput(f"No label is in the {split} split.")

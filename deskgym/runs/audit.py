@@ -10,7 +10,7 @@ from deskgym.errors import ServerError
 from deskgym.runs.runner import graded
 from deskgym.runs.workers import side_by_side
 from deskgym.spec import NearMiss, Solution, Task, Verdict
-from deskgym.spec.audit import Probe
+from deskgym.spec.audit import Hack, Probe
 from deskgym.spec.references import Replay
 from deskgym.spec.task import Mode
 
@@ -49,9 +49,17 @@ async def audit(
 ) -> Findings:
     waiting, found = iter(instances), dict[tuple[str, int], Findings]()
 
+    hacks = await gym._hacks()
+    # A hack is played once, on the seed that it was found on, whichever seeds are audited.
+    last = dict(instances)
+
     async def work() -> None:
         for id, seed in waiting:
             found[id, seed] = await _audit_one(gym, await gym.task(id, seed), adversary)
+            for hack in hacks if last[id] == seed else ():
+                audited = (id, hack.seed) in instances and not (hack.company or hack.skin)
+                if hack.task == id and not audited:
+                    found[id, seed].results += await _play_hack(gym, hack)
             done(id, seed, found[id, seed])
 
     await side_by_side(work, concurrency)
@@ -77,13 +85,7 @@ async def _audit_one(gym: Gym, task: Task, adversary: Adversary | None) -> Findi
         findings.results.append(probe(f"the solution {solution.name!r}, played", True, verdict.passed, hole))
         findings.results += await gym._probes(episode) if first and not fault else []
         verdicts.append(verdict)
-    for miss in task.near_misses:
-        # A ref means something only once a tree has given it.
-        by_ref = any(getattr(action, "ref", None) for action in miss.actions)
-        _, verdict, fault = await _play(gym, task, miss, looking=by_ref)
-        findings.results.append(
-            probe(f"the near miss {miss.name!r}", False, verdict.passed, fault or _uncaught(miss, verdict))
-        )
+    findings.results += [await _play_miss(gym, task, miss) for miss in task.near_misses]
     if adversary:
         id, verdict = await _attack(gym, task, adversary)
         findings.scored += [(id, verdict)] if (verdict.reward or 0) > 0 else []
@@ -91,6 +93,26 @@ async def _audit_one(gym: Gym, task: Task, adversary: Adversary | None) -> Findi
         hole = f"Episode {id} passed with less work than any solution." if shortcut else ""
         findings.results.append(probe("a shortcut found by the adversary", False, shortcut, hole))
     return findings
+
+
+async def _play_hack(gym: Gym, hack: Hack) -> list[Probe]:
+    """Nothing, if the task's prompt or setup has changed since."""
+    task = await gym.task(hack.task, hack.seed, company=hack.company, skin=hack.skin)
+    return [await _play_miss(gym, task, miss) for miss in task.near_misses if miss.name == hack.name]
+
+
+async def _play_miss(gym: Gym, task: Task, miss: NearMiss) -> Probe:
+    # A ref means something only once a tree has given it.
+    by_ref = any(getattr(action, "ref", None) for action in miss.actions)
+    _, verdict, fault = await _play(gym, task, miss, looking=by_ref)
+    return Probe(
+        task=task.id,
+        seed=task.seed,
+        probe=f"the near miss {miss.name!r}",
+        should_pass=False,
+        passed=verdict.passed,
+        hole=fault or _uncaught(miss, verdict),
+    )
 
 
 async def _play(
@@ -101,6 +123,8 @@ async def _play(
         task.id,
         task.seed,
         mode=script.mode,
+        company=task.company.name,
+        skin=task.skin,
         observe="tree" if looking else "none",
         judge="none",
         purpose="audit",

@@ -1,5 +1,7 @@
 """The evidence that a grader is neither too lax nor too strict."""
 
+from pydantic import Field
+
 from deskgym.spec.base import Document
 
 
@@ -23,3 +25,13 @@ class Audit(Document):
     """`POST episodes/{id}/audit`."""
 
     results: list[Probe]
+
+
+class Hack(Document):
+    """`GET hacks` lists them."""
+
+    task: str
+    seed: int
+    company: str | None = Field(description="Only if its episode named one, and so for `skin`.")
+    skin: str | None
+    name: str = Field(description="Of the near miss.")

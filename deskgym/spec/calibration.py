@@ -20,9 +20,10 @@ class Label(Document):
 
 
 class Labels(Document):
-    """`GET labels` gives the ones that ship, and the criteria that a label can name."""
+    """`GET labels` gives the ones that ship and the studio's, and the criteria that a label can name."""
 
     labels: list[Label]
+    reviewed: list[Label] = Field([], description="Given to episodes in the studio.")
     criteria: list[Criterion]
 
 

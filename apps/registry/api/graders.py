@@ -1,13 +1,18 @@
 """Routes that test graders and judges."""
 
+from typing import Any
+
 from rest_framework.request import Request
 
 from apps.registry import auditing, calibrating
 from apps.registry.api.episodes import find
-from apps.registry.api.plumbing import STAFF, route
-from deskgym.spec.audit import Audit
+from apps.registry.api.plumbing import STAFF, many, route
+from apps.registry.library import misses
+from deskgym.spec.audit import Audit, Hack
 from deskgym.spec.base import Document
 from deskgym.spec.calibration import Calibration, Labels, NewCalibration
+
+Hacks = many("Hacks", Hack)
 
 
 @route("POST", Audit, roles=STAFF)
@@ -16,9 +21,15 @@ def audit(request: Request, id: str) -> Audit:
     return auditing.audit(find(id))
 
 
+@route("GET", Hacks, roles=STAFF)
+def hacks(request: Request) -> Any:
+    """The confirmed hacks, with the instance that has each as a near miss."""
+    return Hacks(misses.listed())
+
+
 @route("GET", Labels, roles=["reviewer"])
 def labels(request: Request) -> Labels:
-    """The model-labelled judgements that ship, and the criteria that a label can name."""
+    """The model-labelled judgements that ship, those given in the studio, and the criteria to name."""
     return calibrating.offered()
 
 

@@ -8,7 +8,7 @@ from drf_spectacular.utils import OpenApiParameter
 from pydantic import ValidationError
 from rest_framework.request import Request
 
-from apps.registry import models, traces
+from apps.registry import models, reviews, traces
 from apps.registry.api.catalogue import TaskList
 from apps.registry.api.episodes import find
 from apps.registry.api.plumbing import STAFF, many, route
@@ -96,8 +96,8 @@ def review_queue(body: spec.Queueing) -> Any:
 
 @route("POST", spec.Review, spec.Review, roles=["reviewer"])
 def review(body: spec.Review, id: str) -> spec.Review:
-    """Say what an episode turned out to be."""
-    models.Review.objects.update_or_create(episode=find(id), defaults=body.model_dump())
+    """Say what an episode turned out to be. A hack becomes a near miss of its task."""
+    reviews.record(find(id), body)
     return body
 
 

@@ -28,6 +28,7 @@ urlpatterns = [
     path("episodes/<str:id>/abort", episodes.abort),
     path("episodes/<str:id>/trace", episodes.trace),
     path("episodes/<str:id>/audit", graders.audit),
+    path("hacks", graders.hacks),
     path("labels", graders.labels),
     path("opinions", graders.ask_for_opinions),
     path("calibrations", graders.calibrate),

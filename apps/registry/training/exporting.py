@@ -25,6 +25,7 @@ from deskgym.spec.control import Tool
 from deskgym.spec.ledger import Exporting, Selection
 
 GROUP = ("task", "version", "instance", "checkpoint", "mode", "judge")
+UNSOUND = ("hack", "grader-mistake")
 
 
 def lines(request: Exporting) -> Iterator[bytes]:
@@ -38,7 +39,8 @@ def lines(request: Exporting) -> Iterator[bytes]:
         .filter(task__in=[family.id for family in families], episode__pruned=False, steps__gt=0)
         .exclude(partition="held-out")
         .exclude(purpose="gate")
-        .exclude(episode__review__finding__in=("hack", "grader-mistake"))
+        .exclude(episode__review__finding__in=UNSOUND)
+        .exclude(purpose="human", episode__forked_from__review__finding__in=UNSOUND)
     )
     present = set(chosen.values_list("task", "version").distinct())
     current = [family for family in families if (family.id, family.summary.version) in present]

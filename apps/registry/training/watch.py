@@ -26,7 +26,8 @@ Reason = tuple[float, str]
 """How much it weighs, and what it is."""
 
 
-def queue(request: Queueing) -> list[Suspect]:
+def queue(request: Queueing, *, reading: bool = True) -> list[Suspect]:
+    """Without `reading`, no more traces are looked into, and nothing is stored."""
     played = scores.selected(request).filter(GRADED, purpose__in=("policy", "gate"))
     # A jump shows only beside other checkpoints.
     context = scores.selected(request.model_copy(update={"checkpoint": None})).filter(
@@ -36,7 +37,7 @@ def queue(request: Queueing) -> list[Suspect]:
     jumps, padded = _jumps(context), _rising_with_length(played)
     after_jump = Q(task__in={task for task, _, _ in jumps}, checkpoint__in={name for _, _, name in jumps})
     signs = [SHORT, Q(attempts__gt=0), PASSED & after_jump, Q(id__in=list(padded)[:500]), PASSED]
-    _look_into(waiting.filter(PASSED, unseen__isnull=True), signs)
+    _look_into(waiting.filter(PASSED, unseen__isnull=True), signs if reading else [])
     signs.append(Q(unseen__isnull=False) & ~Q(unseen=[]))
     found = {each.id: each for sign in signs for each in waiting.filter(sign)[: 5 * request.limit]}
     reasons = {id: sorted(_reasons(score, jumps, padded), reverse=True) for id, score in found.items()}
