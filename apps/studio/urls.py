@@ -16,4 +16,6 @@ urlpatterns = [
     path("author/", include("apps.studio.authoring.urls")),
     path("", include("apps.studio.browsing.urls")),
     path("import/", include("apps.studio.views.importing")),
+    path("", include("apps.studio.playing.urls")),
+    path("", include("apps.studio.reviewing.urls")),
 ]

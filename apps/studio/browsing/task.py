@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.episodes.scenes import scene
-from apps.registry import callers, instances
+from apps.registry import instances
 from apps.registry.errors import BadInput
 from apps.registry.library import misses, shelf
 from apps.registry.library.models import KnownMiss
@@ -15,6 +15,7 @@ from apps.registry.training.partitions import Partitions
 from apps.studio.access import StudioRequest, requires
 from apps.studio.authoring import sentences
 from apps.studio.browsing import rates
+from apps.studio.reviewing import listing
 from apps.workplace.models import Staff
 from deskgym.spec.ledger import Reading
 from seeds import catalogue
@@ -34,7 +35,7 @@ def seed_of(given: QueryDict) -> int:
 @require_safe
 def page(request: StudioRequest, id: str) -> HttpResponse:
     task, seed = Partitions().summary(catalogue.find(id)), seed_of(request.GET)
-    episodes = callers.episodes().filter(instance__task=id).exclude(options__purpose="audit")
+    episodes = listing.shown().filter(instance__task=task.id)
     context = {
         "task": task,
         "seed": seed,
@@ -45,9 +46,7 @@ def page(request: StudioRequest, id: str) -> HttpResponse:
         "agents": rates.of([task], rates.AGENTS).get(id),
         "people": rates.of([task], rates.PEOPLE).get(id),
         "results": ledger.read(Reading(patterns=[task.id])).rows[::-1][:RECENT],
-        "episodes": episodes.select_related("instance", "run", "play__player", "review")
-        .defer("instance__document", "verdict")
-        .order_by("-started_at", "id")[:RECENT],
+        "episodes": episodes[:RECENT],
         "hacks": KnownMiss.objects.filter(episode__in=episodes).select_related("episode__instance"),
     }
     return render(request, "studio/tasks/task.html", context)

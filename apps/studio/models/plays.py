@@ -11,3 +11,7 @@ class Play(models.Model):
     player = models.ForeignKey(Member, models.PROTECT, related_name="plays")
     from_step = models.PositiveIntegerField(null=True, help_text="Where they took another episode over.")
     page = models.TextField(default="/", help_text="Of the workplace: the one that they last had open.")
+    replayed = models.BooleanField(
+        null=True, help_text="Whether its actions, played again, did the same work."
+    )
+    replay_fault = models.TextField(blank=True, default="")

@@ -26,6 +26,7 @@ PAGES = {
     "/studio/review/*": REVIEWERS,
     "/studio/tasks/*": STAFF,
     "/studio/play/*": STAFF,
+    **dict.fromkeys(["/studio/episodes/*/finding/*", "/studio/episodes/*/labels/"], REVIEWERS),
     "/studio/episodes/*": STAFF,
 }
 API = {
@@ -37,6 +38,7 @@ API = {
     ),
     **dict.fromkeys(["placements", "rules", "moves", "samples", "benchmarks"], ADMINS),
     **dict.fromkeys(["rescores", "gates", "exports", "prunings"], ADMINS),
+    "hacks": STAFF,
     "sign-in-links": {"server"},
 }
 TABLE = {"/": ANYONE, "/studio": ANYONE, **PAGES, **{f"/api/v1/{key}": who for key, who in API.items()}}

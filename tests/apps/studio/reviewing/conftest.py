@@ -22,7 +22,11 @@ STEPS = (
 
 @pytest.fixture
 def publish(small_company, ravi):  # noqa: F811
-    return lambda **variant: shelf.publish(task_file(small_company, ravi, **variant)).task
+    def edition(**variant):
+        file = task_file(small_company, ravi, **variant)
+        return shelf.publish(file.model_copy(update={"id": "people.reviewed-phone"})).task
+
+    return edition
 
 
 @pytest.fixture
@@ -52,7 +56,7 @@ def rollout(task, edit):
 
     def play(actions=STEPS, values=None, seen=None, **options):
         seen = seen or Observation(url="http://world/admin/?tab=1", tree=TREE, screenshot=PICTURE)
-        episode = lifecycle.start(NewEpisode(**{"task": task, "checkpoint": "step-1", **options}))
+        episode = lifecycle.start(NewEpisode(**{"task": task, "checkpoint": "under-review", **options}))
         lifecycle.record(episode, NewStep(observation=seen))
         for number, action in enumerate(actions, 1):
             if number == len(actions):

@@ -7,7 +7,7 @@ def listed(client, **query):
 
 def test_the_catalogue_is_searched_by_words_and_filtered(signed_in, task):
     client = signed_in("reviewer")
-    assert listed(client, q="SOMEONE new number", source="authored", tier="1") == [task]
+    assert listed(client, q="SOMEONE reviewed-phone number", source="authored", tier="1") == [task]
     assert task not in listed(client, source="code")
     assert "No task matches" in client.get("/studio/tasks/", {"workflow": "\0"}).text
 
@@ -48,8 +48,8 @@ def test_authors_duplicate_any_task_and_edit_only_stored_ones(signed_in, task):
 
 def test_only_admins_see_a_held_out_task(signed_in, task, hold_out):
     hold_out()
-    assert listed(signed_in(), source="authored") == [task]
+    assert listed(signed_in(), q=task) == [task]
     author = signed_in("author")
-    assert listed(author, source="authored") == []
+    assert listed(author, q=task) == []
     assert author.get(f"/studio/tasks/{task}/").status_code == 404
     assert author.post(f"/studio/tasks/{task}/instance/").status_code == 404
