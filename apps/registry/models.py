@@ -44,7 +44,7 @@ class Episode(models.Model):
 
     status = models.CharField(max_length=10, default="live")
     ending = models.CharField(max_length=20, blank=True)
-    ended_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True, db_index=True)
     steps = models.PositiveIntegerField(default=0)
     reward = models.FloatField(null=True)
     rubric = models.CharField(max_length=12, blank=True, help_text="Skipped scores are kept apart by this.")
