@@ -35,7 +35,7 @@ def shipped() -> list[Label]:
 
 def offered() -> Labels:
     """A label of a criterion that has since been reworded is left out."""
-    known = _known()
+    known = known_criteria()
     given = models.Labelling.objects.filter(
         episode__in=callers.episodes(), version__in=[*map(version_of, known.values())]
     )
@@ -45,7 +45,7 @@ def offered() -> Labels:
 
 def ask(request: NewCalibration) -> list[bool]:
     """What the judge makes of each label's text and criterion."""
-    known = _known()
+    known = known_criteria()
     asked: dict[Material, dict[str, Criterion]] = defaultdict(dict)
     for label in request.labels:
         if label.criterion not in known:
@@ -69,7 +69,7 @@ def calibrate(request: NewCalibration) -> Calibration:
         by_criterion[label.criterion].append(Pair(label.text, label.met, judged))
         if label.trick:
             gained[label.text] |= judged and not label.met
-    known, identity = _known(), judges.named(request.judge).identity
+    known, identity = known_criteria(), judges.named(request.judge).identity
     criteria = [_measure(known[id], pairs, request.threshold) for id, pairs in sorted(by_criterion.items())]
     models.Calibration.objects.bulk_create(
         models.Calibration(
@@ -92,7 +92,7 @@ def calibrate(request: NewCalibration) -> Calibration:
     )
 
 
-def _known() -> dict[str, Criterion]:
+def known_criteria() -> dict[str, Criterion]:
     """The shared criteria, and those of every task that has been generated here."""
     stored = callers.criteria().order_by("id").values_list("document", flat=True)
     return {each["id"]: Criterion.model_validate(each) for each in stored} | shared_criteria()

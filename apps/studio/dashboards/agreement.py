@@ -31,7 +31,7 @@ class Sheet:
 
 
 def sheet(subject: str | None) -> Sheet | None:
-    criteria = calibrating.offered().criteria
+    criteria = calibrating.known_criteria().values()
     measured = Calibration.objects.filter(criterion__in=[each.id for each in criteria])
     last = measured.values("criterion", "version", "judge", "policy").annotate(last=Max("id")).values("last")
     rows = list(Calibration.objects.filter(id__in=last).order_by("-id"))
