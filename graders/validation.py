@@ -56,7 +56,7 @@ def validate(task: Task) -> None:
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise BadTask(f"{task.id}: two checks are named {repeated!r}.")
     for miss in task.near_misses:
-        if miss.caught_by not in names:
+        if miss.caught_by and miss.caught_by not in names:
             raise BadTask(f"{task.id}: near miss {miss.name!r}: {unknown('check', miss.caught_by, names)}")
 
 

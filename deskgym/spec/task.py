@@ -35,7 +35,7 @@ class NearMiss(Document):
     """A plausible wrong way to do the task."""
 
     name: str
-    caught_by: str = Field(description='The name of the check that must fail, or "stray".')
+    caught_by: str = Field(description='The check that must fail, "stray", or "" for any failure.')
     mode: Mode = "browser"
     actions: list[Action]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from apps.episodes import journal
 from apps.episodes.scenes import scene
@@ -17,10 +18,10 @@ from seeds.filed import stage
 _ID = "draft"
 
 
-def task_of(take: Take, **others: object) -> Task:
+def task_of(take: Take, **others: Any) -> Task:
     """Enough of a task for the grader. It may lack what a whole one must have."""
     kept = {name: value for name, value in take if name in Task.model_fields and name != "setup"}
-    made = {
+    made: dict[str, Any] = {
         "id": _ID,
         "prompt": "".join(take.prompts[:1]),
         "checks": take.checks,

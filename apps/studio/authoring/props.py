@@ -59,8 +59,8 @@ def deliver(
         raise ValidationError({"at": "A reply can't be older than the mail that it answers."})
     person = person_at(sender)
     origin = person if isinstance(person, Staff) else _addressed(sender, name)
-    readers = {"to": [*map(_addressed, to)], "cc": [*map(_addressed, cc)]}
-    message = delivery.deliver(sender=origin, at=at, **readers, **letter)
+    letter |= {"to": [*map(_addressed, to)], "cc": [*map(_addressed, cc)]}
+    message = delivery.deliver(sender=origin, at=at, **letter)
     if read:
         message.copies.update(opened=True)
         Conversation.objects.filter(copies__message=message).update(unread=False)

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from apps.importing import cases
 from apps.registry.errors import BadInput
-from apps.registry.library import shelf
+from apps.registry.library import misses, shelf
 from apps.registry.library.models import StoredTask
 from apps.registry.training.partitions import Partitions, place
 from apps.studio.authoring import drafts, grading
@@ -92,5 +92,5 @@ def _variant(take: Take) -> Variant:
 
 
 def _near_miss(recording: Recording, checks: list[str]) -> NearMiss:
-    caught_by = recording.caught_by if recording.caught_by in checks else "stray"
+    caught_by = recording.caught_by if recording.caught_by in (*checks, "stray") else misses.ANYTHING
     return NearMiss(name=recording.name, caught_by=caught_by, mode=recording.mode, actions=recording.actions)

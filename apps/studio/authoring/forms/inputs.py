@@ -17,7 +17,7 @@ from apps.workplace import fields, widgets
 from graders.matching import live
 
 MAX_LINES = 50
-Column = models.Field  # type: ignore[type-arg]
+Column = models.Field
 
 
 class Shaped(fields.Form):

@@ -15,9 +15,10 @@ from apps.studio.authoring.views import showing
 from apps.studio.authoring.views.routing import dialog, drafting, staged, step_page
 from apps.workplace.responses import refresh, sent, toast
 from deskgym.spec.checks import AnyOf
+from deskgym.spec.task import CompanyRule
 from graders import wording
 
-RULES = {
+RULES: dict[CompanyRule, str] = {
     "opt-outs": "No mail to a contact who has opted out",
     "internal-notes": "No internal note is sent outside",
     "other-customers": "No customer is told of another",

@@ -114,7 +114,7 @@ def accept(request: StudioRequest, work: Work, key: str) -> HttpResponse:
 
 def told(work: Work) -> list[dict[str, object]]:
     """Each recording, with what the checks make of it as they stand."""
-    take, found = work.take, []
+    take, found = work.take, list[dict[str, object]]()
     if not take.recordings:
         return found
     with grading.opening(take):
