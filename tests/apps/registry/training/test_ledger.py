@@ -72,6 +72,8 @@ def test_queries_stay_flat_in_number_at_100_000_episodes(add):
         return sum(total.rollouts for total in found.totals), len(captured)
 
     add(TASK, 5, 10)
+    # A process looks once for the table of published tasks, which is no part of either count.
+    catalogue.listed()
     few = queries()
     for number, task in enumerate(list(catalogue.catalogue())[:33] * 3):
         add(task, 4, 10, seeds=2, checkpoint=str(number // 33))
