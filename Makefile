@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # These start servers and play whole episodes, so they are slow.
-SDK_TESTS := $(addprefix tests/deskgym/,agents aio cli test_examples.py test_sync.py)
+SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio cli test_examples.py test_sync.py)
 
 .PHONY: setup demo test sdk e2e postgres models lint
 

@@ -17,12 +17,13 @@ from graders.judging.material import Material
 from graders.judging.rubrics import version_of
 
 JOB_SECONDS = 600
+_MODEL_AGENTS = ("openai:", "openai-computer:", "anthropic-computer:")
 
 
 def settled(options: NewEpisode, run: Run | None) -> NewEpisode:
     """The options with the judge and the policy's release filled in. An unfit judge is refused now."""
     name = options.judge or settings.JUDGE or "none"
-    played_by = run.agent.partition(":")[2] if run and run.agent.startswith("openai:") else ""
+    played_by = run.agent.partition(":")[2] if run and run.agent.startswith(_MODEL_AGENTS) else ""
     policy = options.policy or played_by
     if name != "none":
         model = _bare(judges.named(name).model)

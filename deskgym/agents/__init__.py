@@ -3,12 +3,19 @@
 from deskgym.agents.base import Agent
 from deskgym.agents.builtin import Idle, Random, Reference
 from deskgym.agents.command import Command
-from deskgym.agents.function import Function
+from deskgym.agents.function import Function, imported
 from deskgym.errors import BadInput
 from deskgym.spec.base import unknown
 
 _BUILT_IN: dict[str, type[Agent]] = {"reference": Reference, "idle": Idle, "random": Random}
-_FORMS = [*_BUILT_IN, "openai:MODEL", "module:callable", "cmd:COMMAND"]
+_FORMS = [
+    *_BUILT_IN,
+    "openai:MODEL",
+    "openai-computer:MODEL",
+    "anthropic-computer:MODEL",
+    "module:callable",
+    "cmd:COMMAND",
+]
 
 
 def load(name: str, *, screenshots: bool = False) -> Agent:
@@ -22,4 +29,12 @@ def load(name: str, *, screenshots: bool = False) -> Agent:
         from deskgym.agents.chat import Chat
 
         return Chat(rest, screenshots=screenshots)
-    return Command(rest) if kind == "cmd" else Function(kind, rest)
+    if kind == "openai-computer":
+        from deskgym.agents.openai_computer import OpenAIComputer
+
+        return OpenAIComputer(rest)
+    if kind == "anthropic-computer":
+        from deskgym.agents.anthropic_computer import AnthropicComputer
+
+        return AnthropicComputer(rest)
+    return Command(rest) if kind == "cmd" else Function(imported(kind, rest), name)

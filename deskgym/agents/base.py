@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from deskgym.aio import Episode, Gym
 from deskgym.aio.storable import storable
 from deskgym.browser.session import Sight
+from deskgym.errors import BadInput
 from deskgym.spec.actions import Finish, parse_action
 from deskgym.spec.control import Usage
 
@@ -28,6 +29,13 @@ class Agent(ABC):
     """If so, the browser is opened before the agent's time starts."""
     scripted = False
     """If so, its episodes say nothing of how hard a task is."""
+
+    def require(self, mode: str, sight: Sight) -> None:
+        """Refuse, before any episode, what this agent could not play."""
+        if self.sight == "screenshot" and (mode == "tools" or sight in ("tree", "none")):
+            raise BadInput(
+                "This agent works from screenshots. Use browser mode, and observe screenshot or both."
+            )
 
     @abstractmethod
     async def play(self, attempt: Attempt) -> Finish:

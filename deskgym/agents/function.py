@@ -52,11 +52,11 @@ class Function(Agent):
     sight = "both"
     uses_our_browser = False
 
-    def __init__(self, module: str, name: str) -> None:
-        self._function = _imported(module, name)
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self._function = function
         self._spread = _accepts(self._function, 4) and not _accepts(self._function, 2)
         if not (self._spread or _accepts(self._function, 2)):
-            raise BadInput(f"{module}:{name} must take (prompt, episode) or (prompt, url, observe, step).")
+            raise BadInput(f"{name} must take (prompt, episode) or (prompt, url, observe, step).")
         self._is_async = any(
             map(inspect.iscoroutinefunction, (self._function, type(self._function).__call__))
         )
@@ -130,7 +130,7 @@ def _accepts(function: Callable[..., Any], count: int) -> bool:
     return True
 
 
-def _imported(module: str, name: str) -> Callable[..., Any]:
+def imported(module: str, name: str) -> Callable[..., Any]:
     if str(Path.cwd()) not in sys.path[:1]:
         sys.path.insert(0, str(Path.cwd()))
     try:

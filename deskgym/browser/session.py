@@ -11,16 +11,17 @@ from playwright.async_api import Error, Page
 
 from deskgym.browser.chromium import CLOSING_SECONDS, Chromium, first_line
 from deskgym.browser.hands import Hands
+from deskgym.browser.numbering import numbered
 from deskgym.browser.origin import context_options, inside, require_world
 from deskgym.browser.scripts import script
-from deskgym.browser.tabs import Tabs
+from deskgym.browser.tabs import Tab, Tabs
 from deskgym.browser.targets import Refused
 from deskgym.browser.tree import compact, in_front
 from deskgym.errors import BrowserError, DeskgymError, ServerError
 from deskgym.spec.actions import Action, Back, Drag, Finish, Goto, Observation, Wait
 from deskgym.spec.control import Mark, Viewport
 
-Sight = Literal["tree", "screenshot", "both", "none"]
+Sight = Literal["tree", "screenshot", "both", "marks", "none"]
 
 PATIENCE_SECONDS = 60.0
 _ELEMENT_MS = 5000
@@ -156,10 +157,7 @@ class Session:
     async def observe(self, sight: Sight, error: str | None = None) -> Observation:
         tab = self._tabs.front
         async with self._watched():
-            tree, screenshot = await asyncio.gather(
-                tab.page.aria_snapshot(mode="ai", timeout=0) if sight in ("tree", "both") else _nothing(),
-                tab.screenshot() if sight in ("screenshot", "both") else _nothing(),
-            )
+            tree, screenshot = await (numbered(tab) if sight == "marks" else _plain(tab, sight))
         if tree and tab.modal:
             tree = in_front(tree)
         # Text that a script has cut in the middle of a character can't be stored.
@@ -169,6 +167,13 @@ class Session:
     async def close(self) -> None:
         with suppress(Exception):
             await asyncio.wait_for(self._tabs.context.close(), CLOSING_SECONDS)
+
+
+async def _plain(tab: Tab, sight: Sight) -> tuple[str | None, bytes | None]:
+    return await asyncio.gather(
+        tab.page.aria_snapshot(mode="ai", timeout=0) if sight in ("tree", "both") else _nothing(),
+        tab.screenshot() if sight in ("screenshot", "both") else _nothing(),
+    )
 
 
 async def _nothing() -> None:

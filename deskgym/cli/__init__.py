@@ -15,6 +15,7 @@ from deskgym.cli import (
     gate,
     importing,
     ledger,
+    mcp,
     output,
     run,
     serve,
@@ -38,6 +39,7 @@ for command in (
     gate.gate,
     training.coverage,
     training.export,
+    mcp.mcp,
     bench.bench,
 ):
     app.command()(command)

@@ -18,6 +18,13 @@ class Mode(StrEnum):
     tools = "tools"
 
 
+class Observe(StrEnum):
+    tree = "tree"
+    screenshot = "screenshot"
+    both = "both"
+    marks = "marks"
+
+
 class Partition(StrEnum):
     train = "train"
     parked = "parked"
@@ -32,6 +39,7 @@ Lineage = Annotated[str, Option(help="The name of a line of training, which has 
 OnlyLineage = Annotated[str | None, Option(help="Only this lineage's.")]
 OnlyCheckpoint = Annotated[str | None, Option(help="Only this checkpoint's.")]
 ByMode = Annotated[Mode, Option(help="How the agent reaches the workplace: by its pages, or by its API.")]
+Shown = Annotated[Observe | None, Option(help="What the agent is shown of each page.")]
 Voice = Annotated[
     str | None, Option(envvar="DESKGYM_VOICE", help="openai:MODEL words simulated people's replies.")
 ]
@@ -73,6 +81,11 @@ def shard(given: str) -> slice:
     if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
         raise BadInput(f"--shard counts from 1, such as 1/4 to 4/4, not {given[:40]!r}.")
     return slice(int(parts[1]) - 1, None, int(parts[2]))
+
+
+def require_seconds(timeout: float) -> None:
+    if not 0 < timeout < 1e7:
+        raise BadInput("--timeout takes a number of seconds above 0 and below 10,000,000.")
 
 
 def require_writable(path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout
-from enum import StrEnum
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,14 +18,11 @@ if TYPE_CHECKING:
     from deskgym.runs.results import Results
     from deskgym.spec import TaskSummary
 
-_AGENTS = "reference, idle, random, openai:MODEL, module:callable or cmd:COMMAND."
+_AGENTS = (
+    "reference, idle, random, openai:MODEL, openai-computer:MODEL, anthropic-computer:MODEL, "
+    "module:callable or cmd:COMMAND."
+)
 _EXPLAINED = 20
-
-
-class Observe(StrEnum):
-    tree = "tree"
-    screenshot = "screenshot"
-    both = "both"
 
 
 def run(
@@ -42,7 +38,7 @@ def run(
     concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
     mode: choices.ByMode = choices.Mode.browser,
     company: choices.Company = None,
-    observe: Annotated[Observe | None, Option(help="What the agent is shown of each page.")] = None,
+    observe: choices.Shown = None,
     reward: Annotated[
         str, Option(help="sparse, dense, or weights such as outcome=3,efficiency=1.")
     ] = "sparse",
@@ -73,15 +69,15 @@ def run(
     numbers, part = choices.seeds(seeds or "0"), choices.shard(shard)
     if suite and seeds:
         raise BadInput("A suite has its own seeds, so leave --seeds out.")
-    if not 0 < timeout < 1e7:
-        raise BadInput("--timeout takes a number of seconds above 0 and below 10,000,000.")
+    choices.require_seconds(timeout)
     if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
         raise BadInput("--min-pass-rate takes a number from 0 to 1, such as 0.9.")
     for path in filter(None, (junit, report)):
         choices.require_writable(path)
     with redirect_stdout(sys.stderr):
-        player = agents.load(agent, screenshots=observe in (Observe.screenshot, Observe.both))
+        player = agents.load(agent, screenshots=observe not in (None, choices.Observe.tree))
     sight: Any = observe.value if observe else "both" if report else player.sight
+    player.require(mode.value, sight)
     grading = Grading(choices.reward(reward), judge, policy, self_judging)
     settings = Settings(
         concurrency,

@@ -27,12 +27,18 @@ When you are done, call finish. If you were asked a question, give the value alo
 
 
 def opening(mode: str, prompt: str, files: Mapping[str, bytes]) -> list[Message]:
+    asked = request(mode, prompt, files)
+    return [{"role": "system", "content": _INSTRUCTIONS[mode]}, {"role": "user", "content": asked}]
+
+
+def request(mode: str, prompt: str, files: Mapping[str, bytes]) -> str:
+    """The prompt, and what the agent must know of the task's files."""
     if mode == "tools":
         texts = (f"\n\nThe file {name}:\n{file.decode(errors='replace')}" for name, file in files.items())
         prompt += "".join(text[:MAX_CHARACTERS] for text in texts)
     elif files:
         prompt += f"\n\nFiles that you can upload: {', '.join(files)}"
-    return [{"role": "system", "content": _INSTRUCTIONS[mode]}, {"role": "user", "content": prompt}]
+    return prompt
 
 
 def tools(mode: str, own: Sequence[Tool], *, by_role: bool = False) -> list[Message]:
@@ -60,6 +66,17 @@ def _function(name: str, by_role: bool) -> Message:
     }
     parameters = {"type": "object", "properties": properties, "required": schema.get("required", [])}
     return {"name": name, "description": schema["description"], "parameters": parameters}
+
+
+def action(name: str, arguments: str | Message, mode: str) -> Message | str:
+    """A tool call as an action. A broken one stays text, which the episode counts as malformed."""
+    try:
+        given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+        if mode == "tools" and name not in ("wait", "ask", "finish"):
+            return {"type": "call", "tool": name, "arguments": given}
+        return {key: value for key, value in given.items() if value is not None} | {"type": name}
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return f"{name}({arguments})"
 
 
 def page(seen: Observation) -> str:

@@ -106,13 +106,15 @@ def play(server, task):
     loop = LoopThread()
     connected = loop.run(deskgym.aio.connect(server.control_url, server.token))
 
-    async def one(agent, rollout, settings):
+    async def one(agent, rollout, task, settings):
         results = Results(await connected.run("test"), "test")
         await Runner(connected, results, settings).play([Job(task, 0, agent, rollout)], lambda _: None)
         await agent.close()
         return results.episodes[0]
 
-    yield lambda agent, rollout=0, **settings: loop.run(one(agent, rollout, Settings(**settings)))
+    yield lambda agent, rollout=0, task=task, **settings: loop.run(
+        one(agent, rollout, task, Settings(**settings))
+    )
     loop.close(last=connected.close())
 
 

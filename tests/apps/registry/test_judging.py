@@ -165,10 +165,11 @@ def test_a_passing_outage_is_outlasted(model, play):
     assert play().reward == 1
 
 
-def test_the_model_under_test_may_not_judge_itself_unless_allowed(model, play):
+@pytest.mark.parametrize("kind", ["openai", "openai-computer"])
+def test_the_model_under_test_may_not_judge_itself_unless_allowed(model, play, kind):
     run = Run.objects.create(
         id=uuid4().hex[:16],
-        agent=model.name.replace("openai:", "openai:org/").upper().replace("OPENAI", "openai"),
+        agent=model.name.replace("openai:", "openai:org/").upper().replace("OPENAI", kind),
     )
     with pytest.raises(BadInput, match="is the model under test"):
         play(run=run.id)
