@@ -4,16 +4,22 @@ from functools import partial
 from typing import Any
 
 import openai
-from openai.types.responses import Response, ResponseComputerToolCall
 
 from deskgym.agents import endpoint
 from deskgym.agents.base import Agent, Attempt
 from deskgym.agents.computer import INSTRUCTIONS, Screen, functions
 from deskgym.aio.storable import storable
-from deskgym.errors import AgentError
+from deskgym.errors import AgentError, BadInput
 from deskgym.spec import chat
 from deskgym.spec.actions import Finish
 from deskgym.spec.chat import Message
+
+try:
+    from openai.types.responses import Response, ResponseComputerToolCall
+except ImportError:
+    raise BadInput(
+        f"openai {openai.__version__} has no Responses API. Run: pip install --upgrade openai"
+    ) from None
 
 
 class OpenAIComputer(Agent):

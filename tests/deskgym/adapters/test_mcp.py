@@ -6,10 +6,11 @@ import sys
 
 import httpx
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import deskgym
 from deskgym.adapters.mcp import serve
+from deskgym.adapters.mcp.hosting import Host
 from deskgym.spec.verdict import Verdict
 
 ENDED = "The episode has ended. Call no more tools."
@@ -33,7 +34,7 @@ def over_stdio(server, mobile, tmp_path):
     async def run(agent, options):
         arguments = ["-m", "deskgym", "mcp", mobile.id, "--verdict", str(file), *options]
         async with Client(
-            StdioServerParameters(command=sys.executable, args=arguments, env=variables)
+            stdio_client(StdioServerParameters(command=sys.executable, args=arguments, env=variables))
         ) as client:
             return await agent(client)
 
@@ -140,6 +141,23 @@ def test_an_outage_is_an_error_to_the_agent_and_no_score_to_the_launcher(hosted)
         assert (result.is_error, result.content[0].text) == (True, ENDED)
 
     assert hosted(agent).reward is None
+
+
+def test_when_time_is_up_the_episode_is_graded_and_reported_once(server, mobile):
+    reported = []
+
+    async def run():
+        async with deskgym.aio.connect(server.control_url, server.token) as gym:
+            episode, url = await gym.episode(mobile.id, mode="tools"), asyncio.Future()
+            host = Host(episode, 3, reported.append)
+            serving = asyncio.create_task(host.over_http("127.0.0.1", 0, url.set_result))
+            async with Client(await url) as client:
+                await client.call_tool("get_request")
+            await serving
+            return (await episode.trace()).episode.ending
+
+    assert asyncio.run(run()) == "time_limit"
+    assert [verdict.status for verdict in reported] == ["failed"]
 
 
 def test_options_of_http_are_refused_over_stdio(cli, mobile):
