@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.utils.text import Truncator
 
+from apps.crm.models import Contact
 from apps.episodes.scenes import scene
+from apps.inbox.models import Message
 from apps.registry.errors import BadInput
 from apps.simulation.models import Fact
-from apps.studio.authoring import sets
+from apps.studio.authoring import props, sets
 from apps.studio.authoring.drafts import Work
 from apps.studio.authoring.plans import Take
+from apps.workplace import access
+from apps.workplace.models import Record, Staff
 from apps.workplace.nature import ALWAYS, nature_of
 from deskgym.spec.taskfile import Edit
 from graders import rows, wording
@@ -32,12 +36,22 @@ class Prop:
     edit: Edit
     title: str
     detail: str
+    warning: str = ""
 
 
 def listed(take: Take) -> list[Prop]:
     """The scene must be bound."""
+    persona = Staff.objects.get(pk=take.persona)
     made = {edit.id for edit in take.setup if edit.do != "change"}
-    return [_prop(edit) for edit in take.setup if _is_shown(edit, made)]
+    return [_prop(edit, persona) for edit in take.setup if _is_shown(edit, made)]
+
+
+def locked(persona: Staff, record: Record) -> str:
+    """A warning, if the agent could not change this record."""
+    if access.may(persona, "edit", record):
+        return ""
+    named = wording.record((record._meta.label, record.pk))
+    return f"The agent works as {persona.name}, who can't edit {named}."
 
 
 def remove(work: Work, id: int) -> None:
@@ -99,8 +113,20 @@ def _changed(edit: Edit) -> list[str]:
     return [wording.field(edit.model, name) for name in names if fields[name].column in edit.values]
 
 
-def _prop(edit: Edit) -> Prop:
+def _prop(edit: Edit, persona: Staff) -> Prop:
     if fact := edit.model == Fact._meta.label and Fact.objects.filter(pk=edit.id).first():
         return Prop(edit, f"{fact.character} replies", Truncator(fact.says).chars(80))
     done = {"create": "Added", "delete": "Deleted"}.get(edit.do) or f"Changed: {', '.join(_changed(edit))}"
-    return Prop(edit, wording.record((edit.model, edit.id)), done)
+    mail = Message.objects.filter(pk=edit.id).first() if edit.do == "create" else None
+    return Prop(
+        edit, wording.record((edit.model, edit.id)), done, _out_of_reach(mail, persona) if mail else ""
+    )
+
+
+def _out_of_reach(mail: Message, persona: Staff) -> str:
+    mailboxes = mail.copies.values_list("conversation__mailbox__owner", flat=True)
+    # A shared mailbox has no owner.
+    if mailboxes and not {persona.pk, None} & set(mailboxes):
+        return f"The agent works as {persona.name}, who did not get this mail."
+    sender = props.person_at(mail.sender_address)
+    return locked(persona, sender) if isinstance(sender, Contact) else ""

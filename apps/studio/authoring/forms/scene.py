@@ -134,7 +134,11 @@ class ReplyForm(Shaped):
             label="Other phrases that ask for it", required=False, help_text="One on each line."
         )
         self.fields["minutes"] = fields.WholeNumberField(
-            label="Minutes until they reply", min_value=1, max_value=10_000, initial=USUAL_DELAY
+            label="Minutes until they reply",
+            min_value=1,
+            max_value=10_000,
+            initial=USUAL_DELAY,
+            help_text="Counted in their own working hours and time zone, so the wait can be longer.",
         )
         self.fields["requester"] = forms.BooleanField(
             label="They wrote the prompt, and can be asked", required=False

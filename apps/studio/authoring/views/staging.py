@@ -179,8 +179,10 @@ def _framed(request: StudioRequest, work: Work) -> dict[str, Any]:
 
 def _scene(work: Work) -> dict[str, Any]:
     shown = props.shown_on(work.plan.stage_page)
+    persona = Staff.objects.get(pk=work.take.persona)
     return {
         "work": work,
+        "locked": isinstance(shown, Record) and scene.locked(persona, shown),
         "props": scene.listed(work.take),
         "open": isinstance(shown, Message | Record) and wording.record((shown._meta.label, shown.pk)),
         "open_mail": isinstance(shown, Message),

@@ -1,6 +1,8 @@
 """Suggestions for the guide's lookups, from the scene."""
 
-from django.db.models import Q
+from typing import Any
+
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 
 from apps.crm.models import Contact
@@ -36,9 +38,15 @@ def records(request: StudioRequest, work: Work, label: str) -> HttpResponse:
 
 @staged
 def addresses(request: StudioRequest, work: Work) -> HttpResponse:
-    found = []
-    for model, group in ((Staff, "Colleagues"), (Contact, "Contacts")):
-        people = model.objects.filter(fulltext.matching(model, _typed(request))).exclude(email="")
+    """The persona's own contacts come first, since a task often has the agent edit one."""
+    found, persona = [], Staff.objects.get(pk=work.take.persona)
+    groups: dict[str, QuerySet[Any]] = {
+        f"{persona.name}'s contacts": Contact.objects.filter(owner=persona),
+        "Colleagues": Staff.objects.all(),
+        "Other contacts": Contact.objects.exclude(owner=persona),
+    }
+    for group, everyone in groups.items():
+        people = everyone.filter(fulltext.matching(everyone.model, _typed(request))).exclude(email="")
         found += [Option(each.email.lower(), each.name, each.email, group) for each in people[:LIMIT]]
     return options(found)
 

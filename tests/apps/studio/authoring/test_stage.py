@@ -129,3 +129,20 @@ def test_lookups_suggest_the_records_and_people_of_the_scene(draft):
     assert "Mona Reyes" in draft.text("options/workplace.Staff/?q=mona")
     assert "ann@acme.example" in draft.text(f"addresses/?q={draft.contact.last_name}")
     assert draft.client.get(f"{draft.url}options/registry.Episode/").status_code == 404
+
+
+def test_the_scene_says_what_the_agent_could_not_read_or_edit(draft):
+    draft.post("stage/mail/", mail(draft))
+    assert "The agent works as " + draft.persona.name not in draft.text("stage/")
+    with draft.staging():
+        other = Staff.objects.filter(role=draft.persona.role).exclude(pk=draft.persona.pk).first()
+        Contact.objects.update(owner=other)
+        type(draft.contact.account).objects.update(owner=other)
+    assert f'who can\'t edit Contact "{draft.contact.name}"' in draft.text("stage/")
+    draft.post("stage/cast/", {"persona": other.pk})
+    assert f"{other.name}, who did not get this mail" in draft.text("stage/")
+    assert "can't edit" not in draft.text("stage/")
+
+
+def test_the_persona_s_own_contacts_are_suggested_first(draft):
+    assert f"{draft.persona.name}'s contacts" in draft.text("addresses/?q=ann")
