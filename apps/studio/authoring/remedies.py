@@ -19,7 +19,11 @@ _TOO_LAX = [
     ),
     (r"answer", "Add a check of the answer, or show the task again without giving one."),
     (r" with .* wrong$", "Have the text mention this value, or show the task again without writing it."),
-    (r"slightly wrong$", "Make this value exact, or narrow its range."),
+    (
+        r"slightly wrong$",
+        "Make this value exact, or narrow its range. If it does not matter, show the task again without "
+        "setting it.",
+    ),
     (r"too (late|early)$", "Require the change that the deadline is about."),
     (r"", "Something that is allowed covers too much. Narrow it, or drop it."),
 ]

@@ -14,6 +14,7 @@ from graders import values
 from graders.audit import grounding
 
 _NAMED = re.compile(r'("(?:[^"\\]|\\.)*") at step \d+')
+_ID = re.compile(r"\b\d{16}\b")
 
 
 def named_in(hole: str) -> list[str]:
@@ -32,7 +33,9 @@ def unexplained(take: Take) -> list[str]:
     trace = Trace.model_construct(steps=steps, journal=reference.work)  # type: ignore[call-arg]
     for prompt in take.prompts:
         found += named_in(grounding.probe(grading.task_of(take, prompt=prompt), trace).hole)
-    return list(dict.fromkeys(found))
+    # A reload or Back returns to a page that a link led to, and the recorder sees no link's address.
+    returns = " ".join(action.url for action in reference.actions if action.type == "goto")
+    return [each for each in dict.fromkeys(found) if each not in _ID.findall(returns)]
 
 
 def explain(take: Take, value: str, computed: Computed) -> None:

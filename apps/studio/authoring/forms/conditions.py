@@ -12,9 +12,10 @@ from django.utils.text import capfirst
 from apps.studio.authoring import facts, sentences
 from apps.studio.authoring.forms import inputs
 from apps.studio.authoring.forms.inputs import Column, Shaped
-from apps.workplace import clock
+from apps.workplace import clock, fields
+from apps.workplace.objects.declaration import OBJECTS
 from deskgym.spec.checks import Lookups
-from graders import rows
+from graders import rows, wording
 from seeds.authoring.checks import stored
 
 _SHOWN_AS = {"same": "exact", "digits": "exact", "among": "in", "gte": "range", "lte": "range"}
@@ -22,11 +23,13 @@ _TESTS = {
     "exact": "Exactly",
     "in": "Any of",
     "range": "In a range",
+    "after": "A set time after the start",
     "mentions": "Mentions",
     "omits": "Does not mention",
     "filled": "Filled in",
     "empty": "Empty",
 }
+_MAX_MINUTES = 366 * 24 * 60
 _FACTS = "One on each line. Amounts and dates count in any spelling. Write a | b for either."
 
 
@@ -42,6 +45,8 @@ class Condition:
         path, test = sentences.split(lookup)
         if test == "isnull" or (test in ("", "gt") and value in ("", None)):
             return cls(path, "empty" if value is True or not test else "filled")
+        if isinstance(value, dict) and value.get("field") == "start" and not test:
+            return cls(path, "after", value.get("plus_minutes"))
         ends = {"gte": [value, None], "lte": [None, value]}
         return cls(path, _SHOWN_AS.get(test, test or "exact"), ends.get(test, value))
 
@@ -80,8 +85,15 @@ def ask(form: Shaped, column: Column, was: Condition, also: dict[str, str] | Non
             label="Facts", help_text=_FACTS, initial=[*map(facts.as_line, given)]
         )
         return test
-    shown = [_shown(column, each) for each in given if was.test not in ("mentions", "omits")]
-    if test == "exact":
+    shown = [_shown(column, each) for each in given if was.test not in ("mentions", "omits", "after")]
+    if test == "after":
+        minutes = was.value if was.test == test else None
+        form.fields[name] = fields.WholeNumberField(
+            label="Minutes", min_value=1, max_value=_MAX_MINUTES, initial=minutes
+        )
+    elif test == "exact" and inputs.is_link(column):
+        form.fields[name] = _any_record(form, next(iter(shown), None))
+    elif test == "exact":
         form.fields[name] = inputs.one_of(work, column, label="Value", initial=next(iter(shown), None))
     elif test == "in":
         form.fields[name] = inputs.several_of(work, column, label="Values", initial=[*filter(None, shown)])
@@ -99,6 +111,8 @@ def lookups(form: Shaped, column: Column, path: str) -> Lookups:
     value = form.cleaned_data.get(name)
     if test in ("mentions", "omits"):
         return {f"{path}__{test}": [facts.of_line(line, clock.today()) for line in value or []]}
+    if test == "after":
+        return {path: {"field": "start", "plus_minutes": value}}
     if test == "range":
         return stored(_between(path, value, form.cleaned_data[f"{name}-to"]))
     if test == "in":
@@ -108,6 +122,14 @@ def lookups(form: Shaped, column: Column, path: str) -> Lookups:
     if text:
         return {path: ""} if test == "empty" else {f"{path}__gt": ""}
     return {f"{path}__isnull": test == "empty"}
+
+
+def _any_record(form: Shaped, id: int | None) -> forms.Field:
+    linked = sentences.key_of_record(id)
+    form.initial = {"linked": linked[0] if linked else "", **form.initial}
+    labels = sorted((model._meta.label for model in OBJECTS), key=wording.kind)
+    label = form.choose("linked", "Kind of linked record", [(each, wording.kind(each)) for each in labels])
+    return inputs.record(form.work, label, label="Value", initial=id if linked == (label, id) else None)
 
 
 def _between(path: str, low: Any, high: Any) -> dict[str, Any]:
@@ -125,7 +147,9 @@ def _tests_for(column: Column) -> list[str]:
         return ["exact", "in", "mentions", "omits", "filled", "empty"]
     if isinstance(column, models.BooleanField):
         return ["exact"]
-    several = [] if isinstance(column, models.DateTimeField) else ["in"]
+    if inputs.is_link(column):
+        return ["exact", *(["filled", "empty"] * column.null)]
+    several = ["after"] * (column.name == "end") if isinstance(column, models.DateTimeField) else ["in"]
     return ["exact", *several, *(["range"] * inputs.is_ordered(column)), *(["filled", "empty"] * column.null)]
 
 

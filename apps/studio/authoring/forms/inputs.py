@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from apps.studio.authoring import sentences
 from apps.studio.authoring.drafts import Work
 from apps.workplace import fields, widgets
 from graders.matching import live
@@ -104,6 +105,11 @@ def addresses(work: Work, **options: Any) -> forms.Field:
 
 def is_text(column: Column) -> bool:
     return isinstance(column, models.CharField | models.TextField) and not column.flatchoices
+
+
+def is_link(column: Column) -> bool:
+    """Whether it holds the id of a record of any kind."""
+    return column.name == sentences.LINK
 
 
 def is_ordered(column: Column) -> bool:

@@ -26,10 +26,12 @@ GONE = "That has changed since this page was loaded. Reload the page."
 
 
 class ConditionForm(Shaped):
-    """Changes the `lookup` of a check or of one of its parts. With no lookup, it adds one."""
+    """Changes the `lookup` of a check or of one of its parts. With no lookup, it adds one, on `path`."""
 
-    def __init__(self, posted: QueryDict | None, work: Work, check: Check, part: str, lookup: str) -> None:
-        super().__init__(posted, work)
+    def __init__(
+        self, posted: QueryDict | None, work: Work, check: Check, part: str, lookup: str, path: str
+    ) -> None:
+        super().__init__(posted, work, {"path": path})
         if not isinstance(check, Created | Changed | State):
             raise Http404(GONE)
         self.kind, self.document, self.lookup, self.part = type(check), check.model_dump(), lookup, part
@@ -56,10 +58,10 @@ class ConditionForm(Shaped):
 
     def check(self) -> Any:
         test = self.cleaned_data["test"]
-        if test != "kept":
-            self.asked.pop(self.lookup, None)
-        if self.column and test not in ("kept", "anything"):
-            self.asked |= conditions.lookups(self, self.column, self.was.path)
+        if test == "anything":
+            del self.asked[self.lookup]
+        elif self.column and test != "kept":
+            self._put(conditions.lookups(self, self.column, self.was.path))
         if not self.part and "free" in self.document:
             freed = fields_behind([self.lookup]) if test == "anything" else set()
             free = (freed | set(self.document["free"])) - set(map(field_of, self.asked))
@@ -68,6 +70,14 @@ class ConditionForm(Shaped):
             if self.kind is Changed and not self.asked and not self.document["parts"]:
                 raise ValidationError("This is the check's only condition. Allow or drop the check instead.")
         return checked(self.kind, **self.document)
+
+    def _put(self, new: Lookups) -> None:
+        """Where the old condition stood, so that the page's lines keep their order."""
+        before = dict(self.asked)
+        self.asked.clear()
+        for lookup, value in before.items():
+            self.asked |= new if lookup == self.lookup else {lookup: value}
+        self.asked |= new
 
 
 def lookups_at(document: dict[str, Any], part: str) -> tuple[str, Lookups]:

@@ -16,13 +16,13 @@ from apps.studio.authoring.views.routing import dialog, drafting, staged, step_p
 from apps.workplace.responses import refresh, sent, toast
 from deskgym.spec.checks import AnyOf
 from deskgym.spec.task import CompanyRule
-from graders import wording
 
 RULES: dict[CompanyRule, str] = {
     "opt-outs": "No mail to a contact who has opted out",
     "internal-notes": "No internal note is sent outside",
     "other-customers": "No customer is told of another",
 }
+_NOW_OPTIONAL = "It is optional now. If your solution does it, show the task again without it."
 
 
 @staged
@@ -35,7 +35,7 @@ def check(request: StudioRequest, work: Work) -> HttpResponse:
         "allowances": [(key_of(rule), sentences.allowance(rule)) for rule in take.allowed],
         "unexplained": sources.unexplained(take),
         "computed": [
-            (key_of(c), wording.fact(c.value), [*map(wording.fact, c.sources)]) for c in take.computed
+            (key_of(c), sentences.fact(c.value), [*map(sentences.fact, c.sources)]) for c in take.computed
         ],
         "fault": grading.fault(take),
         "kinds": {kind: form.title for kind, form in FORMS.items()},
@@ -81,7 +81,8 @@ def edit(request: StudioRequest, work: Work, key: str) -> HttpResponse:
 @staged
 def condition(request: StudioRequest, work: Work, key: str) -> HttpResponse:
     old, lookup = checking.find(work.take, key), request.GET.get("lookup", "")
-    form = refining.ConditionForm(sent(request), work, old, request.GET.get("part", ""), lookup)
+    part, path = request.GET.get("part", ""), request.GET.get("path", "")
+    form = refining.ConditionForm(sent(request), work, old, part, lookup, path)
     guard, title = checking.carefully(work.take), f"Change: {form.about}" if lookup else "Add a condition"
     return dialog(request, form, guard, lambda: checking.replace(work.take, old, form.check()), title=title)
 
@@ -89,11 +90,10 @@ def condition(request: StudioRequest, work: Work, key: str) -> HttpResponse:
 @staged
 @require_POST
 def move_part(request: StudioRequest, work: Work, key: str) -> HttpResponse:
-    old = checking.find(work.take, key)
+    old, to = checking.find(work.take, key), request.GET.get("to", "")
     with checking.carefully(work.take):
-        new = refining.with_part_moved(old, request.GET.get("part", ""), request.GET.get("to", ""))
-        checking.replace(work.take, old, new)
-    return refresh(request)
+        checking.replace(work.take, old, refining.with_part_moved(old, request.GET.get("part", ""), to))
+    return toast(refresh(request), _NOW_OPTIONAL) if to == "spare_parts" else refresh(request)
 
 
 @staged
@@ -103,7 +103,7 @@ def set_standing(request: StudioRequest, work: Work, key: str, standing: str) ->
         raise Http404("A check is required, allowed or dropped.")
     with checking.carefully(work.take):
         checking.set_standing(work.take, checking.find(work.take, key), cast(Standing, standing))
-    return refresh(request)
+    return toast(refresh(request), _NOW_OPTIONAL) if standing == "allowed" else refresh(request)
 
 
 @staged

@@ -120,7 +120,7 @@ def told(work: Work) -> list[dict[str, object]]:
     with grading.opening(take):
         for each in take.recordings:
             verdict = grading.verdict(take, each)
-            reasons = [text for mark, text in verdict.lines() if mark in ("no", "stray")] if verdict else []
+            reasons = sentences.reasons(verdict) if verdict else []
             amiss = verdict and verdict.passed == (each.purpose == "miss")
             found.append(
                 {

@@ -1,5 +1,10 @@
+import json
+from datetime import datetime, timedelta
+from urllib.parse import unquote
+
 import pytest
 
+from apps.calendar.models import Event
 from apps.crm.models import Deal
 from apps.inbox import delivery
 from apps.studio.authoring import grading
@@ -217,7 +222,7 @@ def test_allowances_rules_and_criteria_are_added_and_taken_away(shown):
     allowance = {"model": "crm.Deal", "change": "changed", "record": shown.deal.pk, "names": ["next_step"]}
     shown.post("check/allow/", allowance)
     assert passes(shown, "route")
-    assert "may be changed in next step" in shown.text("check/")
+    assert 'Deal "Acme renewal" may be changed in next step' in shown.text("check/")
     shown.post(f"check/withdraw/{key_of(shown.take.allowed[0])}/")
     assert not passes(shown, "route")
 
@@ -231,3 +236,62 @@ def test_allowances_rules_and_criteria_are_added_and_taken_away(shown):
         ["internal-notes"],
         [("courteous", 5, True), ("greets-2", 2, False)],
     )
+
+
+def book(draft, purpose, hour, minutes):
+    start = datetime(2026, 4, 16, hour, tzinfo=draft.persona.tzinfo)
+    with draft.showing(purpose):
+        Event.objects.create(
+            title="Review",
+            organizer=draft.persona,
+            start=start,
+            end=start + timedelta(minutes=minutes),
+            record_model="crm.Deal",
+            record_id=draft.deal.pk,
+        )
+
+
+def test_a_meeting_can_be_anywhere_in_an_afternoon_and_keep_its_length(draft):
+    book(draft, "reference", 14, 45)
+    assert "Start should be Apr 16, 2026, 2:00 PM EDT" in draft.text("check/")
+    order = [*draft.take.checks[0].values]
+    ends = {"start-range": "16 Apr", "start-range-time": "1 pm"}
+    ends |= {"start-range-to": "16 Apr", "start-range-to-time": "4:15 pm"}
+    draft.post(f"{draft.check_url}condition/?lookup=start", {"test": "range", **ends})
+    draft.post(f"{draft.check_url}condition/?lookup=end", {"test": "after", "end-after": "45"})
+    book(draft, "route", 16, 45)
+    book(draft, "miss", 16, 30)
+    assert (passes(draft, "route"), passes(draft, "miss")) == (True, False)
+    assert [lookup.removesuffix("__range") for lookup in draft.take.checks[0].values] == order
+    assert 'value="45"' in draft.text(f"{draft.check_url}condition/?lookup=end")
+
+
+def test_a_linked_record_is_named_and_can_be_freed_and_picked_again(draft):
+    book(draft, "reference", 14, 45)
+    assert 'Linked record should be Deal "Acme renewal"' in draft.text("check/")
+    assert 'value="Acme renewal"' in draft.text(f"{draft.check_url}condition/?lookup=record_id")
+    draft.post(f"{draft.check_url}condition/?lookup=record_id", {"test": "anything"})
+    again = f"{draft.check_url}condition/?path=record_id"
+    assert again in draft.text("check/")
+    assert 'value="record_id" selected' in draft.text(again)
+    picked = {"linked": "crm.Contact", "record_id-exact": draft.contact.pk}
+    draft.post(again, {"part": "-", "path": "record_id", "test": "exact", **picked})
+    (check,) = draft.take.checks
+    assert (check.values["record_id"], check.free) == (draft.contact.pk, [])
+
+
+def test_a_reload_while_recording_raises_no_question_about_the_page_s_id(draft):
+    with draft.showing():
+        goto = {"type": "goto", "url": draft.deal.get_absolute_url()}
+        draft.post("show/add/", {"action": json.dumps(goto)})
+    assert "You used" not in draft.text("check/")
+
+
+def test_a_reason_names_its_record_once(shown):
+    shown.set_deal("miss", amount=1300)
+    assert '>Deal "Acme renewal": its amount should be 1,200, and is 1,300<' in shown.text("check/")
+
+
+def test_making_a_change_optional_says_to_show_the_task_again(shown):
+    response = shown.post(f"{shown.check_url}make/allowed/")
+    assert "show the task again without it" in unquote(f"{response.headers}{response.cookies}")
