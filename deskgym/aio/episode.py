@@ -133,6 +133,11 @@ class Episode:
         return await self._record(given, self._seen, played.marks if played else ())
 
     async def _by_browser(self, action: Action | None, error: str | None) -> Observation:
+        if self._sight == "none" and self._session is None and isinstance(action, Wait | None):
+            # Another harness has the page, and only needs the clock or the requester from us.
+            if action:
+                await self._wait(action)
+            return Observation(url="", error=error)
         session, _ = await self._window()
         if isinstance(action, Wait):
             await self._wait(action)

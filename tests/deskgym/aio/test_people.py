@@ -24,6 +24,18 @@ def test_ask_gives_the_reply_beside_the_page_and_the_menu_moves_the_clock(gym):
     assert not verdict.strays
 
 
+def test_another_harness_asks_and_waits_with_no_browser_of_ours(server, monkeypatch):
+    monkeypatch.setenv("DESKGYM_BROWSER", "no-such-browser")
+    with (
+        deskgym.connect(server.control_url, server.token) as gym,
+        gym.episode(TASK, observe="none") as episode,
+    ):
+        assert "your time" in episode.step(ASK).observation.result["reply"]
+        episode.step({"type": "wait", "minutes": 90})
+        asked, waited = episode.trace().steps
+    assert (waited.at - asked.at).total_seconds() == 90 * 60
+
+
 def test_a_model_voices_replies_but_not_facts_and_its_outage_is_an_error(site, home, monkeypatch):
     def saying(reword):
         def complete(body):
