@@ -2,21 +2,18 @@
 
 import asyncio
 import secrets
-import socket
 import threading
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import anyio
-import uvicorn
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from deskgym.errors import ServerError
+from deskgym.adapters.hosting import hosted
 
 _STDIN, _STDOUT = 0, 1
-_CLOSING_SECONDS = 2
 
 
 async def over_stdio(server: Server[Any]) -> None:
@@ -46,14 +43,6 @@ async def _lines_of_stdin() -> AsyncIterator[str]:
         yield line
 
 
-class _Guest(uvicorn.Server):
-    """Leaves signals to the program that it runs in."""
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
-
-
 @asynccontextmanager
 async def over_http(server: Server[Any], host: str, port: int) -> AsyncIterator[str]:
     """Gives the URL. Its path is a secret, so that one agent can't act in another's episode."""
@@ -61,21 +50,5 @@ async def over_http(server: Server[Any], host: str, port: int) -> AsyncIterator[
     app = server.streamable_http_app(
         streamable_http_path=path, json_response=True, stateless_http=True, host=host
     )
-    config = uvicorn.Config(
-        app, log_config=None, access_log=False, timeout_graceful_shutdown=_CLOSING_SECONDS
-    )
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, OverflowError) as error:
-        raise ServerError(f"MCP can't listen on port {port} of {host}: {error}") from None
-    with listener:
-        guest = _Guest(config)
-        serving = asyncio.create_task(guest.serve([listener]))
-        try:
-            yield f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}{path}"
-        finally:
-            while not (guest.started or serving.done()):
-                await asyncio.sleep(0.01)
-            guest.should_exit = True
-            await serving
+    async with hosted("MCP", app, host, port) as origin:
+        yield origin + path
