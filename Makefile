@@ -4,7 +4,7 @@ BIN := .venv/bin
 # These start servers and play whole episodes, so they are slow.
 SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio cli test_examples.py test_sync.py)
 
-.PHONY: setup demo test sdk e2e postgres models lint
+.PHONY: setup demo test sdk e2e adapters postgres models lint
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -26,7 +26,17 @@ sdk: setup
 	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
-	$(BIN)/pytest e2e --numprocesses 2 --dist loadgroup --ignore e2e/models
+	$(BIN)/pytest e2e --numprocesses 2 --dist loadgroup --ignore e2e/models --ignore e2e/adapters
+
+# These extras conflict, so each is tested in an environment of its own.
+adapters: setup $(foreach extra,openenv verifiers browsergym,.venvs/$(extra)/.installed)
+	$(BIN)/pytest e2e/adapters/test_environments.py
+
+.venvs/%/.installed: e2e/adapters/constraints/%.txt pyproject.toml | .venv/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) --constraint $< --editable '.[$*]' pytest
+	$(if $(filter browsergym,$*),$(BIN)/uv pip install --quiet --python $(@D) --no-deps browsergym-core==0.14.3)
+	@touch $@
 
 # The registry on a real PostgreSQL: it needs the server's programs, and starts its own cluster.
 postgres: setup

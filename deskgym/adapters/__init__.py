@@ -11,11 +11,10 @@ class MissingExtra(BadInput, ImportError):
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_extra(extra: str, *, then: str = "") -> Iterator[None]:
     """Wraps the imports of an extra's packages, so that a missing one says how to install it."""
     try:
         yield
     except ModuleNotFoundError as missing:
-        raise MissingExtra(
-            f"{missing}. Install the {extra} extra: pip install 'deskgym[{extra}]'"
-        ) from missing
+        commands = " && ".join(filter(None, [f"pip install 'deskgym[{extra}]'", then]))
+        raise MissingExtra(f"{missing}. Install the {extra} extra: {commands}") from missing

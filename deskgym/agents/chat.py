@@ -19,14 +19,24 @@ HISTORY_TURNS = 20
 
 
 class Chat(Agent):
-    def __init__(self, model: str, *, screenshots: bool) -> None:
-        self._client = openai.AsyncOpenAI(api_key=endpoint.key("OPENAI"), max_retries=endpoint.RETRIES)
-        self._model, self._screenshots = model, screenshots
+    def __init__(
+        self,
+        model: str,
+        *,
+        screenshots: bool,
+        client: openai.AsyncOpenAI | None = None,
+        instructions: str | None = None,
+    ) -> None:
+        self._client = client or openai.AsyncOpenAI(
+            api_key=endpoint.key("OPENAI"), max_retries=endpoint.RETRIES
+        )
+        self._model, self._screenshots, self._instructions = model, screenshots, instructions
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
         by_tools, tools = episode.mode == "tools", chat.tools(episode.mode, episode.tools)
         opening = chat.opening(episode.mode, episode.prompt, episode.files)
+        opening[0]["content"] = self._instructions or opening[0]["content"]
         turns: deque[list[Message]] = deque(maxlen=HISTORY_TURNS)
         seen = await episode.observe()
         while not episode.done:

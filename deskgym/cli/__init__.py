@@ -16,6 +16,7 @@ from deskgym.cli import (
     importing,
     ledger,
     mcp,
+    openenv,
     output,
     run,
     serve,
@@ -40,6 +41,7 @@ for command in (
     training.coverage,
     training.export,
     mcp.mcp,
+    openenv.openenv,
     bench.bench,
 ):
     app.command()(command)
