@@ -3,7 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from deskgym.errors import AgentError, BadInput, BrowserError, DeskgymError, EpisodeEnded, Outage, ServerError
+from deskgym.errors import (
+    AgentError,
+    AtCapacity,
+    BadInput,
+    BrowserError,
+    DeskgymError,
+    EpisodeEnded,
+    Outage,
+    ServerError,
+)
 
 if TYPE_CHECKING:
     from deskgym import aio
@@ -11,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AgentError",
+    "AtCapacity",
     "BadInput",
     "BrowserError",
     "DeskgymError",

@@ -21,6 +21,10 @@ class ServerError(Outage):
     """The server could not be started or reached, or it failed."""
 
 
+class AtCapacity(ServerError):
+    """No server has room for another episode just now."""
+
+
 class BrowserError(Outage):
     """There is no browser, or it died."""
 

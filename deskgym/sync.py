@@ -1,7 +1,7 @@
 """The blocking SDK: `deskgym.aio` on a thread of its own. The methods are documented there."""
 
 import atexit
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, Unpack
@@ -144,6 +144,6 @@ def launch(*, home: str | Path | None = None) -> Gym:
     return Gym(aio.launch(home=home))
 
 
-def connect(url: str | None = None, token: str | None = None) -> Gym:
-    """Use a running server's control port. The defaults are `DESKGYM_URL` and `DESKGYM_TOKEN`."""
+def connect(url: str | Sequence[str] | None = None, token: str | None = None) -> Gym:
+    """Use one running server, or several. The defaults are `DESKGYM_URL` and `DESKGYM_TOKEN`."""
     return Gym(aio.connect(url, token))

@@ -45,6 +45,7 @@ def company(name: str) -> Company:
         path.write_text(digest)
 
     digest = companies.cached(f"company-{name}-{_recipe_version()}.txt", write_digest).read_text()
+    companies.share(digest)
     return Company(name=name, digest=digest)
 
 

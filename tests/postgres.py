@@ -9,6 +9,11 @@ from itertools import count
 from pathlib import Path
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Cluster:
     def __init__(self):
         # Debian keeps the server's programs off the PATH.
@@ -21,8 +26,7 @@ class Cluster:
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self._names = (f"registry{number}" for number in count())
         self._run("initdb", "--username=deskgym", "--auth=trust", "--encoding=UTF8", "--no-sync", "data")
         options = f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c fsync=off"

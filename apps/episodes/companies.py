@@ -86,6 +86,13 @@ def pin(path: Path, digest: str) -> None:
             default_storage.save(_pinned(digest), File(content))
 
 
+@cache
+def share(digest: str) -> None:
+    """A company that this data folder built before it had shared storage goes there too."""
+    if (own := settings.HOME / "storage" / _pinned(digest)).exists():
+        pin(own, digest)
+
+
 def unpin(digest: str) -> None:
     """Only for a company that nothing refers to."""
     default_storage.delete(_pinned(digest))

@@ -98,9 +98,13 @@ class EpisodeFile:
                 State.objects.update(ended=True)
 
     def delete(self) -> None:
+        self.discard()
+        binding.release_deleted()
+
+    def discard(self) -> None:
+        """Its connection stays open, for a caller that has it bound."""
         for suffix in ("", "-wal", "-shm", _RECORDED):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-        binding.release_deleted()
 
     def _rekey(self) -> str:
         secret = secrets.token_hex(16)

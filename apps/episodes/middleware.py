@@ -1,5 +1,6 @@
 """Bind each request on the world port to its episode, as one transaction by the agent."""
 
+import logging
 import time
 from collections.abc import Callable
 from http import HTTPStatus
@@ -21,7 +22,9 @@ from apps.episodes.models import Header, Served
 from apps.workplace.api.routes import PREFIX
 from apps.workplace.models import Staff
 from apps.workplace.requests import DeskRequest
-from apps.workplace.transactions import services_called, state, writing
+from apps.workplace.transactions import is_disk_fault, services_called, state, writing
+
+logger = logging.getLogger(__name__)
 
 COOKIE = "deskgym_episode"
 ENTRY = "/enter/"
@@ -52,6 +55,13 @@ class EpisodeMiddleware:
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
+    def process_exception(self, request: HttpRequest, error: Exception) -> None:
+        """A write that the disk lost is our fault. Without its file, the episode can only be `errored`."""
+        file = EpisodeFile(getattr(request, "episode", ""))
+        if is_disk_fault(error) and file.path.exists():
+            logger.error("Episode %s is given up: %s", file.id, error, extra={"episode": file.id})
+            file.discard()
+
     def _route(self, request: DeskRequest) -> HttpResponse:
         entering = request.path.startswith(ENTRY)
         ticket = request.path.removeprefix(ENTRY) if entering else _ticket(request)
@@ -59,6 +69,7 @@ class EpisodeMiddleware:
         if not ID.fullmatch(ticket[:16]):
             return _notice(request, HTTPStatus.UNAUTHORIZED, *signed_out)
         file = EpisodeFile(ticket[:16])
+        request.episode = file.id  # type: ignore[attr-defined]
         try:
             with file.bound(), writing("agent"):
                 header = Header.objects.get()
@@ -69,7 +80,8 @@ class EpisodeMiddleware:
                 if entering and header.mode == "browser":
                     return _enter(request, ticket)
                 return _with_recorder(self._serve(request, header), file)
-        except OperationalError:
+        except OperationalError as error:
+            self.process_exception(request, error)
             if file.path.exists():
                 raise
             return _notice(request, HTTPStatus.GONE, *ENDED)

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from pydantic import JsonValue
 
 from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile
-from apps.registry import instances, traces, verdicts
+from apps.registry import instances, metrics, nodes, rollouts, traces, verdicts
 from apps.registry.models import Episode
 from apps.registry.training import coverage, curriculum, scores
 from apps.simulation import voicing
@@ -34,11 +35,14 @@ def finish(
     usage: Usage | None = None,
 ) -> Verdict:
     if episode.status != "live":
-        return Verdict.model_validate(episode.verdict)
+        return _cleared(episode)
+    nodes.require_own(episode)
     # Refusing a huge answer would let an agent turn a failure into an error, and cutting it could mend it.
     if len(json.dumps(answer)) > MAX_TEXT:
         answer = "(too long to read)"
-    file, steps = EpisodeFile(episode.id), 0
+    file, steps, began = EpisodeFile(episode.id), 0, time.monotonic()
+    if not file.path.exists():
+        return abort(episode, "The episode's file is gone. Its disk may have filled or failed.")
     try:
         file.end(answer, outcome)
         with file.bound():
@@ -53,14 +57,15 @@ def finish(
     except JudgeFailed as error:
         verdict = _errored(episode, str(error))
     except Exception as error:
-        logger.exception("Episode %s could not be graded.", episode.id)
+        logger.exception("Episode %s could not be graded.", episode.id, extra={"episode": episode.id})
         verdict = _errored(episode, f"The episode could not be graded: {error}")
+    metrics.GRADING.observe(time.monotonic() - began)
     return _settle(episode, verdict, ending, steps, usage or Usage())
 
 
 def abort(episode: Episode, reason: str, ending: Ending = "aborted") -> Verdict:
     if episode.status != "live":
-        return Verdict.model_validate(episode.verdict)
+        return _cleared(episode)
     file, steps = EpisodeFile(episode.id), 0
     # A lost or full disk may be the very reason for giving up.
     with suppress(DatabaseError, OSError):
@@ -73,7 +78,7 @@ def abort(episode: Episode, reason: str, ending: Ending = "aborted") -> Verdict:
 
 def _errored(episode: Episode, reason: str) -> Verdict:
     task = instances.load(episode.instance_id)
-    return Verdict(task=task.id, seed=task.seed, status="errored", passed=False, reward=None, error=reason)
+    return Verdict.errored(task.id, task.seed, reason)
 
 
 def _settle(episode: Episode, verdict: Verdict, ending: Ending, steps: int, usage: Usage) -> Verdict:
@@ -84,9 +89,21 @@ def _settle(episode: Episode, verdict: Verdict, ending: Ending, steps: int, usag
         )
         episode.refresh_from_db()
         score = scores.record(episode, verdict) if first and episode.options["purpose"] != "audit" else None
-    EpisodeFile(episode.id).delete()
+        if first:
+            rollouts.settle(episode)
+    if first:
+        metrics.ENDED.labels(verdict.status, ending).inc()
+        about = {"episode": episode.id, "status": verdict.status, "ending": ending, "error": verdict.error}
+        logger.info("Episode %s ended as %s.", episode.id, verdict.status, extra=about)
+    settled = _cleared(episode)
     if score and score.lineage and score.purpose == "policy":
         curriculum.reconsider(score.lineage, score.task, score.version)
+    return settled
+
+
+def _cleared(episode: Episode) -> Verdict:
+    """Another node may have ended it, and could not delete its file."""
+    EpisodeFile(episode.id).delete()
     return Verdict.model_validate(episode.verdict)
 
 

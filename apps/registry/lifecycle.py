@@ -1,5 +1,6 @@
 """Start an episode, and act on it while it lives."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -11,8 +12,8 @@ from django.utils import timezone
 from apps.episodes import journal, recording
 from apps.episodes.files import EpisodeFile, set_scene
 from apps.episodes.models import Header
-from apps.registry import instances, judging
-from apps.registry.errors import BadInput
+from apps.registry import instances, judging, metrics, nodes, rollouts
+from apps.registry.errors import BadInput, HasEnded
 from apps.registry.models import Episode, Run
 from apps.registry.training.partitions import Partitions, mark_trained
 from apps.simulation import answering, waiting
@@ -32,10 +33,10 @@ from seeds.company.plan import UnknownCompany, plan_for
 REQUESTS_PER_STEP = 50
 
 
-class HasEnded(Exception):
-    pass
+logger = logging.getLogger(__name__)
 
 
+@metrics.STARTING.time()
 def start(options: NewEpisode) -> Episode:
     run = Run.objects.filter(id=options.run).first() if options.run else None
     if options.run and run is None:
@@ -52,15 +53,14 @@ def start(options: NewEpisode) -> Episode:
         if standing.of(family) == "held-out" or not standing.trained(family.id):
             mark_trained([family])
     step_limit = options.step_limit or task.step_limit
-    file = EpisodeFile.copy_of(task.company.digest)
-    with deleted_on_failure(file):
+    with nodes.room_for_one(), deleted_on_failure(file := EpisodeFile.copy_of(task.company.digest)):
         with file.bound():
             set_scene(start=task.start, salt=salt_of(task.id, task.seed), setup=task.setup)
             if options.voice:
                 Voice.objects.create(model=options.voice.partition(":")[2])
             zone = Staff.objects.values_list("zone", flat=True).get(pk=task.persona)
         limit = REQUESTS_PER_STEP * step_limit
-        return Episode.objects.create(
+        episode = Episode(
             id=file.id,
             instance_id=key,
             run=run,
@@ -75,6 +75,13 @@ def start(options: NewEpisode) -> Episode:
             step_limit=step_limit,
             expires_at=timezone.now() + timedelta(seconds=options.lease),
         )
+        with transaction.atomic():
+            episode.save(force_insert=True)
+            if options.rollout is not None:
+                rollouts.attach(episode, options.rollout)
+    about = {"episode": episode.id, "task": task.id, "seed": task.seed, "run": episode.run_id}
+    logger.info("Episode %s began.", episode.id, extra=about)
+    return episode
 
 
 def _is_held_out(company: str) -> bool:
@@ -95,7 +102,6 @@ def _with_purpose(options: NewEpisode, run: Run | None) -> NewEpisode:
 def fork(episode: Episode) -> Episode:
     with living(episode):
         pass
-    file, ticket = EpisodeFile(episode.id).fork()
     kept = (
         "instance_id",
         "run_id",
@@ -108,15 +114,17 @@ def fork(episode: Episode) -> Episode:
         "judge",
         "action_schema",
     )
-    with deleted_on_failure(file):
-        return Episode.objects.create(
-            id=file.id,
-            forked_from=episode,
-            origin=settings.WORLD_URL,
-            ticket=ticket,
-            expires_at=timezone.now() + timedelta(seconds=episode.options["lease"]),
-            **{name: getattr(episode, name) for name in kept},
-        )
+    with nodes.room_for_one():
+        file, ticket = EpisodeFile(episode.id).fork()
+        with deleted_on_failure(file):
+            return Episode.objects.create(
+                id=file.id,
+                forked_from=episode,
+                origin=settings.WORLD_URL,
+                ticket=ticket,
+                expires_at=timezone.now() + timedelta(seconds=episode.options["lease"]),
+                **{name: getattr(episode, name) for name in kept},
+            )
 
 
 def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
@@ -124,6 +132,7 @@ def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
     finishing = isinstance(step.action, dict) and step.action.get("type") == "finish"
     with living(episode):
         steps, header = recording.add_step(step.action, step.observation, step.marks), Header.objects.get()
+    metrics.STEPS.inc()
     # The last step that the limit allows may still be the one that gives the answer.
     if steps >= episode.step_limit + finishing:
         return steps, "step_limit"
@@ -217,6 +226,7 @@ def living(episode: Episode) -> Iterator[None]:
     ended = HasEnded(f"Episode {episode.id} has ended.")
     if episode.status != "live":
         raise ended
+    nodes.require_own(episode)
     try:
         with file.bound(), writing():
             if state().ended:

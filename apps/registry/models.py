@@ -1,6 +1,12 @@
 """What outlives an episode's file."""
 
+from django.conf import settings
 from django.db import models
+
+
+def this_node() -> str:
+    node: str = settings.NODE
+    return node
 
 
 class Run(models.Model):
@@ -10,6 +16,11 @@ class Run(models.Model):
     lineage = models.CharField(max_length=200, blank=True, default="")
     purpose = models.CharField(max_length=10, default="policy")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    settings = models.JSONField(null=True, help_text="Of a planned run: how its rollouts are played.")
+    distributed = models.BooleanField(default=False)
+    cancelled = models.BooleanField(default=False)
+    dispatched_at = models.DateTimeField(null=True)
 
 
 class Instance(models.Model):
@@ -34,6 +45,9 @@ class Episode(models.Model):
     action_schema = models.PositiveSmallIntegerField(default=1)
     options = models.JSONField(help_text="The request that started it.")
     origin = models.CharField(max_length=300, help_text="The world port that serves it.")
+    node = models.CharField(
+        max_length=16, default=this_node, help_text="The data folder that holds its file."
+    )
     ticket = models.CharField(max_length=64)
     zone = models.CharField(max_length=60)
     step_limit = models.PositiveIntegerField()
@@ -54,6 +68,37 @@ class Episode(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["status", "expires_at"])]
+
+
+class Rollout(models.Model):
+    """One episode that a planned run needs. Any number may error, and one is graded."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="rollouts")
+    place = models.PositiveIntegerField()
+    task = models.CharField(max_length=200)
+    version = models.CharField(max_length=32)
+    seed = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()
+
+    state = models.CharField(
+        max_length=10, default="waiting", help_text="Or playing, or its verdict's status."
+    )
+    attempt = models.PositiveIntegerField(default=0)
+    last_attempt = models.PositiveIntegerField(help_text="If this one errors, it is not tried again.")
+    held_until = models.DateTimeField(null=True, db_index=True, help_text="From a claim until its episode.")
+    episode = models.OneToOneField(Episode, models.PROTECT, null=True, related_name="rollout")
+    seconds = models.FloatField(default=0)
+    note = models.TextField(blank=True)
+    error = models.TextField(blank=True, help_text="Why it has no episode.")
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "run", "place"])]
+        constraints = [models.UniqueConstraint(fields=["run", "place"], name="one_rollout_a_place")]
+
+
+class StoredFile(models.Model):
+    name = models.CharField(primary_key=True, max_length=200)
+    content = models.BinaryField()
 
 
 class Criterion(models.Model):

@@ -88,6 +88,7 @@ def serve(options: argparse.Namespace, stop: threading.Event, children: list[sub
         "DESKGYM_BROKER_URL",
         "DESKGYM_JUDGE_KEY",
         "DESKGYM_SALT",
+        "AWS_SECRET_ACCESS_KEY",
         "OPENAI_API_KEY",
     )
     ports = {

@@ -1,13 +1,13 @@
 """Serve one port with granian, until stdin closes: `python -m apps.server.port SIDE HOST PORT`."""
 
 import os
-import signal
 import sys
-import threading
 
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+
+from deskgym.lifeline import stop_with_parent
 
 THREADS = {"world": 4, "control": 8}
 LOG_TO_STDERR = {
@@ -15,14 +15,8 @@ LOG_TO_STDERR = {
 }
 
 
-def _stop_with_supervisor() -> None:
-    while os.read(0, 1024):
-        pass
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 def main(side: str, host: str, port: str) -> None:
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    stop_with_parent()
     Granian(
         f"apps.server.wsgi:{side}",
         factory=True,

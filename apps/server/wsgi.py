@@ -5,7 +5,8 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
@@ -29,20 +30,35 @@ def world() -> WSGIHandler:
 
 def control() -> WSGIHandler:
     application = _application("control")
-    from apps.registry import reaper
+    from apps.registry import dispatching, reaper
 
     migrate_registry()
     _repeat(reaper.sweep, SWEEP_SECONDS)
+    _repeat(dispatching.dispatch, SWEEP_SECONDS)
     _repeat(reaper.clear_leftovers, 600)
     return application
 
 
 def migrate_registry() -> None:
-    with FileLock(settings.HOME / "registry.lock"):
+    with FileLock(settings.HOME / "registry.lock"), _alone_among_nodes():
         executor = MigrationExecutor(connection)
         targets = [node for node in executor.loader.graph.leaf_nodes() if node[0] in REGISTRY_LABELS]
         if plan := executor.migration_plan(targets):
             executor.migrate(targets, plan)
+
+
+@contextmanager
+def _alone_among_nodes() -> Iterator[None]:
+    """Nodes that share PostgreSQL share no lock file."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('deskgym'))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(hashtext('deskgym'))")
 
 
 def _application(side: str) -> WSGIHandler:
@@ -63,6 +79,8 @@ def _repeat(job: Callable[[], None], seconds: float) -> None:
                 job()
             except Exception:
                 logging.getLogger(__name__).exception("Clean-up failed, and will be tried again.")
+                # The registry may have been restarted.
+                connection.close()
             time.sleep(seconds)
 
     threading.Thread(target=loop, name=job.__name__, daemon=True).start()

@@ -3,7 +3,9 @@
 The journal's triggers read all three from the one-row `State` table, which only this module sets.
 """
 
+import errno
 import hashlib
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -138,3 +140,13 @@ def _store(current: "State", values: dict[str, object]) -> None:
     for name, value in values.items():
         setattr(current, name, value)
     current.save(update_fields=list(values))
+
+
+def is_disk_fault(error: BaseException | None) -> bool:
+    """Whether it came of a full or failing disk. A rollback that follows may have raised another error."""
+    while error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or getattr(error, "errno", 0) == errno.ENOSPC:
+            return True
+        error = error.__cause__ or error.__context__
+    return False

@@ -18,6 +18,11 @@ _FORMS = [
 ]
 
 
+def is_ours(name: str) -> bool:
+    """Whether it runs no code but deskgym's."""
+    return name in _BUILT_IN or f"{name.partition(':')[0]}:MODEL" in _FORMS
+
+
 def load(name: str, *, screenshots: bool = False) -> Agent:
     kind, colon, rest = name.partition(":")
     if name in _BUILT_IN:

@@ -13,10 +13,10 @@ from deskgym.aio.storable import storable
 from deskgym.browser.chromium import Chromium
 from deskgym.browser.origin import context_options, path_of, require_world
 from deskgym.browser.session import Session, Sight
-from deskgym.client.api import Api, checked, route
-from deskgym.client.leases import Leases
+from deskgym.client.api import checked, route
+from deskgym.client.nodes import Node
 from deskgym.client.workplace import Workplace
-from deskgym.errors import DeskgymError, EpisodeEnded, Outage
+from deskgym.errors import AtCapacity, DeskgymError, EpisodeEnded, Outage
 from deskgym.spec import control
 from deskgym.spec.actions import (
     MAX_TEXT,
@@ -48,15 +48,15 @@ class Step:
 class Shared:
     """What the episodes of one gym have in common."""
 
-    api: Api
-    leases: Leases
     workplace: Workplace
     chromium: Chromium = field(default_factory=Chromium)
     live: set["Episode"] = field(default_factory=set)
 
 
 class Episode:
-    def __init__(self, shared: Shared, info: EpisodeInfo, sight: Sight, path: str | None = None) -> None:
+    def __init__(
+        self, shared: Shared, node: Node, info: EpisodeInfo, sight: Sight, path: str | None = None
+    ) -> None:
         self.id, self.task, self.version, self.seed = info.id, info.task, info.version, info.seed
         self.prompt, self.files, self.step_limit = info.prompt, info.files, info.step_limit
         self.url = f"{info.url}?{urlencode({'next': path})}" if path else info.url
@@ -65,16 +65,16 @@ class Episode:
         self.instance, self.versions, self._earned = info.instance, info.versions, info.earned
         self.tools: list[Tool] = []
         self.verdict: Verdict | None = None
-        self._shared, self._api, self._info, self._sight = shared, shared.api, info, sight
+        self._shared, self._node, self._api, self._info, self._sight = shared, node, node.api, info, sight
         self._session: Session | None = None
         self._seen: Observation | None = None
         self._busy = asyncio.Lock()
         shared.live.add(self)
-        shared.leases.keep(info.id, info.lease)
+        node.leases.keep(info.id, info.lease)
 
     @classmethod
-    async def open(cls, shared: Shared, info: EpisodeInfo, sight: Sight) -> Self:
-        episode = cls(shared, info, sight)
+    async def open(cls, shared: Shared, node: Node, info: EpisodeInfo, sight: Sight) -> Self:
+        episode = cls(shared, node, info, sight)
         if info.mode == "tools":
             async with episode._live():
                 episode.tools = await shared.workplace.tools(info)
@@ -182,7 +182,7 @@ class Episode:
         async with self._live():
             info = await self._api.post(self._route("fork"), None, EpisodeInfo)
             path = path_of(self._session.url) if self._session else None
-            twin = Episode(self._shared, info, self._sight, path)
+            twin = Episode(self._shared, self._node, info, self._sight, path)
             if self.mode == "tools":
                 twin.tools, twin._seen = self.tools, self._seen
             return twin
@@ -220,9 +220,7 @@ class Episode:
         if self.verdict:
             return self.verdict
         body = control.Aborting(reason=str(storable(str(reason), 2000)) or "Aborted.")
-        verdict = Verdict(
-            task=self.task, seed=self.seed, status="errored", passed=False, reward=None, error=body.reason
-        )
+        verdict = Verdict.errored(self.task, self.seed, body.reason)
         with suppress(DeskgymError):
             verdict = await self._api.post(self._route("abort"), body, Verdict)
         return await self._end(verdict)
@@ -247,6 +245,8 @@ class Episode:
                 raise EpisodeEnded(f"The episode {self.id} has ended.")
             try:
                 yield
+            except AtCapacity:
+                raise
             except Outage as outage:
                 await self.abort(str(outage))
                 raise
@@ -288,7 +288,7 @@ class Episode:
 
     async def _end(self, verdict: Verdict) -> Verdict:
         self.verdict = verdict
-        self._shared.leases.drop(self.id)
+        self._node.leases.drop(self.id)
         self._shared.live.discard(self)
         session, self._session = self._session, None
         if session:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypedDict, Unpack, get_args
 
@@ -10,17 +10,18 @@ from deskgym.aio.episode import Episode, Shared
 from deskgym.aio.opening import Opening
 from deskgym.aio.training import Training
 from deskgym.browser.session import Sight
+from deskgym.client import nodes
 from deskgym.client.api import Api, checked, route
 from deskgym.client.embedded import EmbeddedServer
-from deskgym.client.leases import Leases
 from deskgym.client.workplace import Workplace
 from deskgym.errors import BadInput
 from deskgym.spec.audit import Audit, Hack, Probe
 from deskgym.spec.base import unknown
-from deskgym.spec.control import EpisodeInfo, NewEpisode, NewRun, Run, Viewport
+from deskgym.spec.control import NewEpisode, NewRun, Run, Viewport
 from deskgym.spec.task import Task, TaskSummary
 
 _LEASE_SECONDS = 600
+_WAIT_SECONDS = 60
 
 
 class EpisodeOptions(TypedDict, total=False):
@@ -40,13 +41,18 @@ class EpisodeOptions(TypedDict, total=False):
     viewport: Viewport | tuple[int, int] | Mapping[str, int]
     step_limit: int | None
     lease: int
+    wait: float
+    rollout: int | None
 
 
 class Gym(Training):
-    def __init__(self, api: Api, token: str, server: EmbeddedServer | None = None) -> None:
+    def __init__(
+        self, api: Api, token: str, server: EmbeddedServer | None = None, others: Sequence[Api] = ()
+    ) -> None:
         self.url, self.token = api.url, token
         self._api, self._server = api, server
-        self._shared = Shared(api, Leases(api), Workplace(trust_env=api.settings["trust_env"]))
+        self._nodes = [nodes.Node(each) for each in (api, *others)]
+        self._shared = Shared(Workplace(trust_env=api.settings["trust_env"]))
 
     async def tasks(self, *patterns: str, lineage: str = "") -> list[TaskSummary]:
         """The tasks whose ids match any pattern, such as `crm.*`. No pattern gives all.
@@ -83,9 +89,11 @@ class Gym(Training):
         options.setdefault("lease", _LEASE_SECONDS)
         options["judge"] = options.get("judge") or os.environ.get("DESKGYM_JUDGE") or None
         options["voice"] = options.get("voice") or os.environ.get("DESKGYM_VOICE") or None
+        wait = options.pop("wait", _WAIT_SECONDS)
+        if not isinstance(wait, int | float) or not wait >= 0:
+            raise BadInput("`wait` takes a number of seconds, from 0.")
         request = checked(NewEpisode, task=task, seed=seed, **options)
-        info = await self._api.post("episodes", request, EpisodeInfo, builds=True)
-        return await Episode.open(self._shared, info, sight)
+        return await Episode.open(self._shared, *await nodes.start(self._nodes, request, wait), sight)
 
     async def _hacks(self) -> list[Hack]:
         return await self._api.get("hacks", list[Hack])
@@ -99,12 +107,11 @@ class Gym(Training):
         try:
             await asyncio.gather(*(episode.close() for episode in list(self._shared.live)))
         finally:
-            self._shared.leases.close()
             server, self._server = self._server, None
             await asyncio.gather(
                 self._shared.chromium.close(),
                 self._shared.workplace.close(),
-                self._api.close(),
+                *(node.close() for node in self._nodes),
                 *([server.stop()] if server else []),
             )
 
@@ -125,18 +132,22 @@ async def _launch(home: Path | None) -> Gym:
     return Gym(Api(server.control_url, server.token), server.token, server)
 
 
-def connect(url: str | None = None, token: str | None = None) -> Opening[Gym]:
-    """Use a running server's control port. The defaults are `DESKGYM_URL` and `DESKGYM_TOKEN`."""
+def connect(url: str | Sequence[str] | None = None, token: str | None = None) -> Opening[Gym]:
+    """Use a running server's control port. The defaults are `DESKGYM_URL` and `DESKGYM_TOKEN`.
+
+    Episodes are spread over several URLs, in a list or with commas between them. These must share a registry.
+    """
     return Opening(_connect(url or os.environ.get("DESKGYM_URL"), token or os.environ.get("DESKGYM_TOKEN")))
 
 
-async def _connect(url: str | None, token: str | None) -> Gym:
-    if not url or not token:
+async def _connect(url: str | Sequence[str] | None, token: str | None) -> Gym:
+    if not (urls := nodes.urls_in(url or "")) or not token:
         raise BadInput("A running server needs a URL and a token: set DESKGYM_URL and DESKGYM_TOKEN.")
-    gym = Gym(Api(url, token), token)
+    apis = [Api(each, token) for each in urls]
     try:
-        await gym.tasks()
+        first, *others = await nodes.answering_first(apis)
+        await first.get("tasks", list[TaskSummary])
     except BaseException:
-        await gym.close()
+        await asyncio.gather(*(api.close() for api in apis))
         raise
-    return gym
+    return Gym(first, token, others=others)

@@ -19,10 +19,12 @@ from deskgym.cli import (
     openenv,
     output,
     run,
+    runs,
     serve,
     sign_in,
     tasks,
     training,
+    worker,
 )
 from deskgym.errors import DeskgymError, Outage
 
@@ -33,6 +35,7 @@ for command in (
     serve.serve,
     sign_in.sign_in,
     run.run,
+    worker.worker,
     audit.audit,
     calibrate.calibrate,
     training.sample,
@@ -48,6 +51,7 @@ for command in (
 app.command("import")(importing.import_files)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(episode.app, name="episode")
+app.add_typer(runs.app, name="runs")
 app.add_typer(ledger.app, name="ledger")
 
 

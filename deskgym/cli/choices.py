@@ -46,6 +46,11 @@ Voice = Annotated[
 Judge = Annotated[str | None, Option(envvar="DESKGYM_JUDGE", help="openai:MODEL, local or none.")]
 Policy = Annotated[str, Option(help="The release of the model under test, which calibrations belong to.")]
 
+Concurrency = Annotated[int, Option(min=1, max=512, help="Episodes at once, in each process.")]
+MinPassRate = Annotated[float | None, Option(help="Exit with 1 below this, from 0 to 1.")]
+Junit = Annotated[Path | None, Option(help="Write JUnit XML here.")]
+Report = Annotated[Path | None, Option(help="Write an HTML report here.")]
+
 
 def seeds(given: str) -> list[int]:
     """`3`, `0-4` or `0-4,9`."""

@@ -19,24 +19,32 @@ def demo(
     as_json: output.AsJson = False,
 ) -> None:
     """Play three tasks and one near miss in Chromium, and show their verdicts."""
-    from deskgym.agents.builtin import FirstNearMiss, Reference
+    from deskgym.agents.builtin import FirstNearMiss
     from deskgym.cli import lifetime, playing
-    from deskgym.runs.runner import Job, Settings
+    from deskgym.runs.runner import Job
+    from deskgym.spec.runs import Settings
 
     choices.require_writable(report)
 
     async def play() -> "Results":
         async with lifetime.gym() as gym:
             tasks = sorted(await gym.tasks(*_SHOWN), key=lambda task: _SHOWN.index(task.id))
-            jobs = [Job(task, 0, Reference()) for task in tasks]
+            jobs = [Job(task.id, task.version, 0) for task in tasks]
             for task in tasks:
                 if misses := [
                     miss for miss in (await gym.task(task.id)).near_misses if miss.mode == "browser"
                 ]:
-                    jobs.append(Job(task, 0, FirstNearMiss(), label=f"near miss: {misses[0].name}"))
+                    jobs.append(
+                        Job(
+                            task.id,
+                            task.version,
+                            0,
+                            agent=FirstNearMiss(),
+                            label=f"near miss: {misses[0].name}",
+                        )
+                    )
                     break
-            settings = Settings(concurrency=2, sight="both", keep_traces=True)
-            return await playing.play(gym, jobs, settings, "demo", purpose="audit")
+            return await playing.play_solutions(gym, "demo", jobs, Settings(sight="both"), traces=True)
 
     results = lifetime.complete(play())
     playing.write_files(results, report_file=report)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import subprocess
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, redirect_stdout
@@ -14,7 +15,8 @@ from deskgym import aio
 from deskgym.cli.output import INTERRUPTED
 from deskgym.client.api import Api
 from deskgym.client.embedded import EmbeddedServer
-from deskgym.errors import BadInput
+from deskgym.client.nodes import urls_in
+from deskgym.errors import BadInput, ServerError
 
 T = TypeVar("T")
 
@@ -49,6 +51,13 @@ async def gym() -> AsyncIterator[aio.Gym]:
         yield opened
 
 
+async def until_exit(*workers: "subprocess.Popen[bytes]") -> None:
+    """Raises once all of them have stopped."""
+    while any(each.poll() is None for each in workers):
+        await asyncio.sleep(0.2)
+    raise ServerError("The worker processes have stopped. Their output is above.")
+
+
 def ask(question: Callable[[aio.Gym], Awaitable[T]]) -> T:
     """All that a command needs, if it makes one call."""
 
@@ -62,7 +71,10 @@ def ask(question: Callable[[aio.Gym], Awaitable[T]]) -> T:
 @asynccontextmanager
 async def control(until: Literal["we_exit", "idle"] = "we_exit") -> AsyncIterator[Api]:
     """The bare API, for episodes that outlive the command. An `idle` server stays up unless we fail."""
-    url, token = os.environ.get("DESKGYM_URL"), os.environ.get("DESKGYM_TOKEN", "")
+    url, token = (
+        next(iter(urls_in(os.environ.get("DESKGYM_URL", ""))), None),
+        os.environ.get("DESKGYM_TOKEN", ""),
+    )
     server = None
     if not url:
         server = await EmbeddedServer.start(until=until)

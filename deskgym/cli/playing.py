@@ -1,25 +1,31 @@
-"""What `run` and `demo` share: progress while episodes play, and the files and summary afterwards."""
+"""What `run`, `runs` and `demo` share: progress while episodes play, and the files and summary afterwards."""
 
 import asyncio
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Awaitable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import typer
 
 from deskgym import terminal
+from deskgym.agents.builtin import Reference
 from deskgym.aio import Gym
-from deskgym.cli import output
-from deskgym.errors import Outage
-from deskgym.runs import junit, report
+from deskgym.cli import choices, lifetime, output
+from deskgym.cli.worker import child
+from deskgym.errors import BadInput, EpisodeEnded, Outage
+from deskgym.runs import junit, plans, report
 from deskgym.runs.results import Result, Results
-from deskgym.runs.runner import Job, Runner, Settings
+from deskgym.runs.runner import Job, Runner
+from deskgym.spec.runs import Settings, Status
+
+_EXPLAINED = 20
 
 
-async def play(
-    gym: Gym, jobs: Sequence[Job], settings: Settings, agent: str, checkpoint: str = "", **why: str
-) -> Results:
-    """`why` is the run's `lineage` and `purpose`."""
-    results = Results(await gym.run(agent[:200], checkpoint, **why), agent, checkpoint)
+async def play(runner: Runner, jobs: Sequence[Job]) -> Results:
+    results = runner.results
     with terminal.bar("Playing", len(jobs)) as advance:
 
         def finished(result: Result) -> None:
@@ -29,11 +35,103 @@ async def play(
             advance("Playing", done, len(jobs))
 
         try:
-            await Runner(gym, results, settings).play(jobs, finished)
-        except asyncio.CancelledError:
+            await runner.play(jobs, finished)
+        except (asyncio.CancelledError, EpisodeEnded) as cause:
             results.interrupted = True
-            terminal.stderr.print("Interrupted. The episodes that had finished are kept.")
+            terminal.stderr.print(f"{str(cause) or 'Interrupted.'} The episodes that had finished are kept.")
     return results
+
+
+async def play_solutions(
+    gym: Gym, name: str, jobs: Sequence[Job], settings: Settings, *, traces: bool = False
+) -> Results:
+    """They stay out of the ledger."""
+    results = Results(await gym.run(name, purpose="audit"), name)
+    return await play(Runner(gym, results, Reference(), settings, 2, traces), jobs)
+
+
+async def watch(gym: Gym, run: str, *, traces: bool, players: Awaitable[None] | None = None) -> Results:
+    """Follow a run that others play. It ends early if `players` raises."""
+    said = ""
+    with terminal.bar("Playing", 1) as advance:
+
+        def show(now: Status) -> None:
+            nonlocal said
+            advance(counts(now), now.ended, now.total)
+            if not terminal.stderr.is_terminal and said != (said := counts(now)):
+                terminal.stderr.print(said)
+
+        following = asyncio.ensure_future(plans.follow(gym._api, run, show))
+        waits = {following, *([asyncio.ensure_future(players)] if players else [])}
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+            if not (await plans.status(gym._api, run)).over:
+                await asyncio.gather(*waits)
+        except asyncio.CancelledError:
+            terminal.stderr.print(
+                "Interrupted." if players else "Workers go on with the run, unless you cancel it."
+            )
+        finally:
+            for each in waits:
+                each.cancel()
+            await asyncio.gather(*waits, return_exceptions=True)
+    return await plans.results(gym._api, run, traces=traces)
+
+
+async def see_through(gym: Gym, run: Status, concurrency: int, *, traces: bool) -> Results:
+    """With no broker, processes of ours play it: one for each core, if it is distributed."""
+    if run.queued:
+        terminal.stderr.print(f"Run {run.id} is queued for `deskgym worker`.")
+        return await watch(gym, run.id, traces=traces)
+    count = min(_cores() if run.distributed else 1, run.total - run.ended)
+    command = ["deskgym", "worker", "--run", run.id, "--concurrency", str(concurrency)]
+    with ExitStack() as stack:
+        workers = [stack.enter_context(child(command)) for _ in range(count)]
+        return await watch(gym, run.id, traces=traces, players=lifetime.until_exit(*workers))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def counts(run: Status) -> str:
+    names = ("passed", "failed", "errored", "playing", "waiting")
+    found = ", ".join(f"{getattr(run, name):,} {name}" for name in names if getattr(run, name))
+    return f"{found or 'empty'}{', cancelled' * run.cancelled}"
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What is to become of a run's results. It is checked before the run."""
+
+    min_pass_rate: float | None
+    junit: Path | None
+    report: Path | None
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        if self.min_pass_rate is not None and not 0 <= self.min_pass_rate <= 1:
+            raise BadInput("--min-pass-rate takes a number from 0 to 1, such as 0.9.")
+        for path in filter(None, (self.junit, self.report)):
+            choices.require_writable(path)
+
+    def conclude(self, results: Results) -> None:
+        write_files(results, report_file=self.report, junit_file=self.junit)
+        console = terminal.stderr if self.as_json else output.stdout
+        unpassed = [result for result in results.episodes if not result.verdict.passed]
+        for result in unpassed[:_EXPLAINED]:
+            console.print("", output.verdict_text(result.verdict, result.lines()), sep="\n")
+        if len(unpassed) > _EXPLAINED:
+            console.print(f"\nAnd {len(unpassed) - _EXPLAINED} more. --report and --junit explain them all.")
+        console.print(f"\n{summary(results)}", style="bold")
+        if results.interrupted or results.count("errored"):
+            terminal.stderr.print(f"To play what has not been graded: deskgym runs resume {results.run}")
+        if self.as_json:
+            output.document(results.as_json())
+        exit_if_incomplete(results)
+        if results.pass_rate is not None and results.pass_rate < (self.min_pass_rate or 0):
+            terminal.stderr.print(f"The pass rate is below {self.min_pass_rate:g}.")
+            raise typer.Exit(output.BELOW_THRESHOLD)
 
 
 def write_files(results: Results, *, report_file: Path | None, junit_file: Path | None = None) -> None:

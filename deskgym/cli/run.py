@@ -1,12 +1,11 @@
 """`deskgym run`."""
 
+import os
 import sys
 from contextlib import redirect_stdout
 from itertools import product
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
 from typer import Option
 
 from deskgym.cli import choices, output
@@ -15,14 +14,13 @@ from deskgym.errors import BadInput
 
 if TYPE_CHECKING:
     from deskgym.aio import Gym
-    from deskgym.runs.results import Results
     from deskgym.spec import TaskSummary
 
 _AGENTS = (
     "reference, idle, random, openai:MODEL, openai-computer:MODEL, anthropic-computer:MODEL, "
     "module:callable or cmd:COMMAND."
 )
-_EXPLAINED = 20
+_SHARED = ("DESKGYM_URL", "DESKGYM_DATABASE_URL")
 
 
 def run(
@@ -35,7 +33,7 @@ def run(
         list[choices.Partition] | None, Option(help="Only the tasks that are in it.")
     ] = None,
     rollouts: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
-    concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 2,
+    concurrency: choices.Concurrency = 2,
     mode: choices.ByMode = choices.Mode.browser,
     company: choices.Company = None,
     observe: choices.Shown = None,
@@ -54,49 +52,76 @@ def run(
         bool, Option("--gate", help="Only measure: held-out and regression, by default.")
     ] = False,
     timeout: Annotated[float, Option(help="Seconds until an episode is graded as it stands.")] = 600,
-    retries: Annotated[int, Option(min=0, max=100, help="Further tries for an errored episode.")] = 0,
+    retries: Annotated[
+        int | None,
+        Option(
+            min=0,
+            max=100,
+            help="Further tries for an errored episode.",
+            show_default="0, or 2 if distributed",
+        ),
+    ] = None,
+    distributed: Annotated[
+        bool, Option("--distributed", help="Have workers play it, or with no broker all cores.")
+    ] = False,
+    lease: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=86_400,
+            help="Seconds until a silent player's episode is given up.",
+            show_default="600, or 60",
+        ),
+    ] = None,
     shard: Annotated[str, Option(help="This machine's part of the episodes, such as 1/4.")] = "1/1",
-    min_pass_rate: Annotated[float | None, Option(help="Exit with 1 below this, from 0 to 1.")] = None,
-    junit: Annotated[Path | None, Option(help="Write JUnit XML here.")] = None,
-    report: Annotated[Path | None, Option(help="Write an HTML report here.")] = None,
+    min_pass_rate: choices.MinPassRate = None,
+    junit: choices.Junit = None,
+    report: choices.Report = None,
     as_json: output.AsJson = False,
 ) -> None:
     """Play tasks with an agent, and grade them."""
-    from deskgym import agents, terminal
+    from deskgym import agents
     from deskgym.cli import lifetime, playing
-    from deskgym.runs.runner import Grading, Job, Settings
+    from deskgym.client.api import checked
+    from deskgym.runs import plans
+    from deskgym.runs.results import Results
+    from deskgym.runs.runner import Job, Runner
+    from deskgym.spec.runs import Settings
 
     numbers, part = choices.seeds(seeds or "0"), choices.shard(shard)
     if suite and seeds:
         raise BadInput("A suite has its own seeds, so leave --seeds out.")
     choices.require_seconds(timeout)
-    if min_pass_rate is not None and not 0 <= min_pass_rate <= 1:
-        raise BadInput("--min-pass-rate takes a number from 0 to 1, such as 0.9.")
-    for path in filter(None, (junit, report)):
-        choices.require_writable(path)
+    if distributed and os.environ.get("DESKGYM_BROKER_URL") and not any(map(os.environ.get, _SHARED)):
+        raise BadInput(f"Workers must share this run's registry. Set {' or '.join(_SHARED)}.")
+    ending = playing.Ending(min_pass_rate, junit, report, as_json)
+    screenshots = observe not in (None, choices.Observe.tree)
     with redirect_stdout(sys.stderr):
-        player = agents.load(agent, screenshots=observe not in (None, choices.Observe.tree))
-    sight: Any = observe.value if observe else "both" if report else player.sight
-    player.require(mode.value, sight)
-    grading = Grading(choices.reward(reward), judge, policy, self_judging)
-    settings = Settings(
-        concurrency,
-        timeout,
-        retries,
-        sight,
-        keep_traces=bool(report),
+        player = agents.load(agent, screenshots=screenshots)
+    settings = checked(
+        Settings,
+        agent=agent,
+        screenshots=screenshots,
+        sight=observe.value if observe else "both" if report else player.sight,
+        seconds=timeout,
+        retries=2 * distributed if retries is None else retries,
+        lease=lease or (60 if distributed else 600),
         mode=mode.value,
-        voice=voice,
+        voice=voice or os.environ.get("DESKGYM_VOICE") or None,
         company=company,
-        grading=grading,
+        reward=choices.reward(reward),
+        judge=judge or os.environ.get("DESKGYM_JUDGE") or None,
+        policy=policy,
+        self_judging=self_judging,
     )
+    player.require(settings.mode, settings.sight)
 
     purpose = "scripted" if player.scripted else "gate" if gate else "policy"
     within = [each.value for each in partition or []]
     if not (within or patterns or suite) and (gate or lineage):
         within = ["held-out", "regression"] if gate else ["train", "parked"]
 
-    async def play() -> "Results":
+    async def play() -> Results:
         try:
             async with lifetime.gym() as gym:
                 tasks = await gym.tasks(*patterns or [], lineage=lineage)
@@ -104,28 +129,20 @@ def run(
                 if lineage and purpose == "policy":
                     _refuse_held_out(tasks)
                 chosen = await _instances(gym, tasks, suite, numbers, rollouts)
-                jobs = [Job(task, seed, player, n) for task, seed in chosen for n in range(rollouts)]
-                return await playing.play(
-                    gym, jobs[part], settings, agent, checkpoint, lineage=lineage, purpose=purpose
-                )
+                every = [(t.id, t.version, seed, n) for t, seed in chosen for n in range(rollouts)][part]
+                jobs = [Job(*each, place=place) for place, each in enumerate(every)]
+                about = {"checkpoint": checkpoint, "lineage": lineage, "purpose": purpose}
+                run = await plans.begin(gym._api, jobs, settings, distributed=distributed, **about)
+                if distributed:
+                    return await playing.see_through(gym, run, concurrency, traces=bool(report))
+                results = Results(run.id, agent, checkpoint)
+                await playing.play(Runner(gym, results, player, settings, concurrency, bool(report)), jobs)
+                await plans.leave(gym._api, run.id)
+                return results
         finally:
             await player.close()
 
-    results = lifetime.complete(play())
-    playing.write_files(results, report_file=report, junit_file=junit)
-    console = terminal.stderr if as_json else output.stdout
-    unpassed = [result for result in results.episodes if not result.verdict.passed]
-    for result in unpassed[:_EXPLAINED]:
-        console.print("", output.verdict_text(result.verdict, result.lines()), sep="\n")
-    if len(unpassed) > _EXPLAINED:
-        console.print(f"\nAnd {len(unpassed) - _EXPLAINED} more. --report and --junit explain them all.")
-    console.print(f"\n{playing.summary(results)}", style="bold")
-    if as_json:
-        output.document(results.as_json())
-    playing.exit_if_incomplete(results)
-    if min_pass_rate is not None and results.pass_rate is not None and results.pass_rate < min_pass_rate:
-        terminal.stderr.print(f"The pass rate is below {min_pass_rate:g}.")
-        raise typer.Exit(output.BELOW_THRESHOLD)
+    ending.conclude(lifetime.complete(play()))
 
 
 def _refuse_held_out(tasks: "list[TaskSummary]") -> None:

@@ -131,13 +131,12 @@ def coverage(
 
 
 async def _play_solutions(gym: "Gym", ids: list[str]) -> None:
-    from deskgym.agents.builtin import Reference
     from deskgym.cli import playing
-    from deskgym.runs.runner import Grading, Job, Settings
+    from deskgym.runs.runner import Job
+    from deskgym.spec.runs import Settings
 
-    jobs = [Job(task, 0, Reference()) for task in await gym.tasks(*ids)]
-    settings = Settings(concurrency=2, sight="none", grading=Grading(judge="none"))
-    await playing.play(gym, jobs, settings, "reference", purpose="audit")
+    jobs = [Job(task.id, task.version, 0) for task in await gym.tasks(*ids)]
+    await playing.play_solutions(gym, "reference", jobs, Settings(sight="none", judge="none"))
 
 
 def export(

@@ -11,7 +11,7 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from deskgym import terminal
-from deskgym.errors import BadInput, DeskgymError, EpisodeEnded, ServerError
+from deskgym.errors import AtCapacity, BadInput, DeskgymError, EpisodeEnded, ServerError
 from deskgym.spec.base import Document, in_words
 from deskgym.spec.control import Build, Problem
 
@@ -111,6 +111,8 @@ class Api:
         except ValidationError:
             hint = " Is that the control port?" if status < 500 else ""
             return ServerError(f"The server at {self.url} answered {status} {response.reason_phrase}.{hint}")
+        if status == 503:
+            return AtCapacity(reason)
         if status == 409:
             return EpisodeEnded(reason)
         return BadInput(reason) if status in (400, 401, 403, 404) else ServerError(reason)

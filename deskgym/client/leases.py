@@ -18,6 +18,9 @@ class Leases:
         self._closed = threading.Event()
         threading.Thread(target=self._renew, name="deskgym-leases", daemon=True).start()
 
+    def __len__(self) -> int:
+        return len(self._periods)
+
     def keep(self, episode: str, lease: int) -> None:
         self._periods[episode] = lease / 4
 

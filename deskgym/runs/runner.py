@@ -2,21 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 from deskgym.agents.base import Agent, Attempt
 from deskgym.aio import Episode, Gym
 from deskgym.browser.origin import require_world
-from deskgym.browser.session import Sight
 from deskgym.errors import DeskgymError, EpisodeEnded, Outage
 from deskgym.runs.report import abridged
 from deskgym.runs.results import Result, Results
 from deskgym.runs.workers import side_by_side
 from deskgym.spec.actions import Finish
-from deskgym.spec.control import TraceStep
-from deskgym.spec.task import Mode, TaskSummary
+from deskgym.spec.control import NewEpisode, TraceStep
+from deskgym.spec.runs import Settings
 from deskgym.spec.verdict import Verdict
 
 REPORT_SCREENSHOTS = 400
@@ -24,99 +24,98 @@ REPORT_SCREENSHOTS = 400
 
 @dataclass(frozen=True)
 class Job:
-    task: TaskSummary
+    task: str
+    version: str
     seed: int
-    agent: Agent
     rollout: int = 0
     label: str | None = None
+    place: int | None = None
+    """In a planned run."""
+    agent: Agent | None = None
+    """In place of the run's."""
 
 
-@dataclass(frozen=True)
-class Grading:
-    reward: str | Mapping[str, float] = "sparse"
-    judge: str | None = None
-    policy: str = ""
-    self_judging: bool = False
-
-
-@dataclass(frozen=True)
-class Settings:
-    concurrency: int = 1
-    seconds: float = 600
-    retries: int = 0
-    sight: Sight = "tree"
-    keep_traces: bool = False
-    mode: Mode = "browser"
-    voice: str | None = None
-    company: str | None = None
-    grading: Grading = field(default_factory=Grading)
-
-
+@dataclass
 class Runner:
-    def __init__(self, gym: Gym, results: Results, settings: Settings) -> None:
-        self._gym, self._results, self._settings = gym, results, settings
+    """Plays a whole run in this process."""
+
+    gym: Gym
+    results: Results
+    agent: Agent
+    settings: Settings
+    concurrency: int = 1
+    keep_traces: bool = False
 
     async def play(self, jobs: Sequence[Job], finished: Callable[[Result], None]) -> None:
         """Results are added as they come, so a cancelled run keeps them. They end in the jobs' order."""
         waiting = iter(enumerate(jobs))
         by_place: dict[int, Result] = {}
-        screenshots = REPORT_SCREENSHOTS // max(len(jobs), 1)
 
         async def work() -> None:
             for place, job in waiting:
-                for _ in range(1 + self._settings.retries):
-                    result = await self._play(job, screenshots or int(place < REPORT_SCREENSHOTS))
+                screenshots = screenshots_for(place, len(jobs)) if self.keep_traces else None
+                for _ in range(1 + self.settings.retries):
+                    agent = job.agent or self.agent
+                    result = await play(self.gym, self.results.run, job, agent, self.settings, screenshots)
                     if result.verdict.status != "errored":
                         break
                 by_place[place] = result
-                self._results.episodes.append(result)
+                self.results.episodes.append(result)
                 finished(result)
 
         try:
-            await side_by_side(work, min(self._settings.concurrency, len(jobs)))
+            await side_by_side(work, min(self.concurrency, len(jobs)))
         finally:
-            self._results.episodes[:] = [by_place[place] for place in sorted(by_place)]
+            self.results.episodes[:] = [by_place[place] for place in sorted(by_place)]
 
-    async def _play(self, job: Job, screenshots: int) -> Result:
-        task, results = job.task, self._results
-        try:
-            episode = await self._gym.episode(
-                task.id,
-                job.seed,
-                run=results.run,
-                checkpoint=results.checkpoint,
-                observe=self._settings.sight,
-                mode=self._settings.mode,
-                voice=self._settings.voice,
-                company=self._settings.company,
-                reward=self._settings.grading.reward,
-                judge=self._settings.grading.judge,
-                policy=self._settings.grading.policy,
-                self_judging=self._settings.grading.self_judging,
-            )
-        except Outage as outage:
-            verdict = Verdict(
-                task=task.id, seed=job.seed, status="errored", passed=False, reward=None, error=str(outage)
-            )
-            return Result(None, task.version, job.rollout, verdict, label=job.label)
-        began = time.monotonic()
-        attempt = Attempt(self._gym, episode, job.rollout, self._settings.seconds)
-        async with episode:
-            verdict = await graded(job.agent, attempt)
-        return Result(
-            episode.id,
-            episode.version,
-            job.rollout,
-            verdict,
-            instance=episode.instance,
-            prompt=episode.prompt,
-            steps=episode.steps,
-            seconds=time.monotonic() - began,
-            usage=attempt.usage,
-            note=attempt.note,
-            label=job.label,
-            trace=await _trace(episode, screenshots) if self._settings.keep_traces else [],
+
+def screenshots_for(place: int, count: int) -> int:
+    return REPORT_SCREENSHOTS // count or int(place < REPORT_SCREENSHOTS)
+
+
+async def play(
+    gym: Gym,
+    run: str,
+    job: Job,
+    agent: Agent,
+    settings: Settings,
+    screenshots: int | None = None,
+    **more: Any,
+) -> Result:
+    """One try. With `screenshots`, the result has its trace."""
+    options = (
+        settings.model_dump(include=NewEpisode.model_fields.keys() & Settings.model_fields.keys()) | more
+    )
+    try:
+        episode = await gym.episode(
+            job.task, job.seed, run=run, rollout=job.place, observe=settings.sight, **options
         )
+    except Outage as outage:
+        return unplayed(job, outage)
+    began = time.monotonic()
+    attempt = Attempt(gym, episode, job.rollout, settings.seconds)
+    async with episode:
+        verdict = await graded(agent, attempt)
+    return Result(
+        episode.id,
+        episode.version,
+        job.rollout,
+        verdict,
+        instance=episode.instance,
+        prompt=episode.prompt,
+        steps=episode.steps,
+        seconds=time.monotonic() - began,
+        usage=attempt.usage,
+        note=attempt.note,
+        label=job.label,
+        trace=[] if screenshots is None else await _trace(episode, screenshots),
+    )
+
+
+def unplayed(job: Job, cause: Exception) -> Result:
+    return Result(
+        None, job.version, job.rollout, Verdict.errored(job.task, job.seed, str(cause)), label=job.label
+    )
 
 
 async def graded(agent: Agent, attempt: Attempt) -> Verdict:

@@ -28,6 +28,7 @@ class Health(Document):
 
     version: str
     world_url: str
+    registry: str = Field(description="The same on all the nodes that share a registry.")
 
 
 class Build(Document):
@@ -43,6 +44,7 @@ class Load(Document):
     """`GET load`: how many of this server's episodes are live."""
 
     live: int
+    capacity: int
 
 
 class SignIn(Document):
@@ -73,6 +75,7 @@ class NewEpisode(Document):
     seed: Seed = 0
     checkpoint: Label = ""
     run: Label | None = None
+    rollout: int | None = Field(None, ge=0, lt=2**31, description="Its place in a planned run.")
     lineage: Label = Field("", description="Else the run's.")
     purpose: Purpose | None = Field(None, description="Else the run's, or `policy`.")
     mode: Mode = "browser"
@@ -261,6 +264,6 @@ class Trace(Document):
 
 
 class Problem(Document):
-    """The body of every refusal: 400 bad input, 401 no token, 403 wrong role, 404 unknown, 409 has ended."""
+    """Every refusal: 400 bad input, 401 no token, 403 wrong role, 404 unknown, 409 ended, 503 full."""
 
     error: str

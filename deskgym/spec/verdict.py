@@ -1,6 +1,6 @@
 """The grader's decision on an episode, with its reasons."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -39,6 +39,10 @@ class Verdict(Document):
     rubric: RubricResult | None = Field(None, description="None when the task has no rubric.")
     error: str | None = None
     journal_digest: str | None = None
+
+    @classmethod
+    def errored(cls, task: str, seed: int, reason: str) -> Self:
+        return cls(task=task, seed=seed, status="errored", passed=False, reward=None, error=reason)
 
     @property
     def strays(self) -> list[Change]:

@@ -8,7 +8,6 @@ import sys
 from contextlib import contextmanager
 
 import redis
-from django.conf import settings
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
@@ -45,13 +44,13 @@ def test_a_worker_behind_redis_judges_an_episode(home, monkeypatch, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     monkeypatch.setenv("DESKGYM_BROKER_URL", f"redis://127.0.0.1:{port}/0")
-    worker = [sys.executable, "-m", "celery", "--app", "apps.server.celery", "worker", "--pool", "solo"]
+    worker = [sys.executable, "-m", "deskgym", "worker", "--only", "judging"]
     with running("redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", "", cwd=tmp_path):
         broker = redis.Redis(port=port)
         Retry(ConstantBackoff(0.1), 300).call_with_retry(broker.ping, lambda error: None)
-        environment = {**os.environ, "DESKGYM_HOME": str(tmp_path), "C_FORCE_ROOT": "1"}
+        environment = {**os.environ, "DESKGYM_HOME": str(tmp_path)}
         with (
-            running(*worker, cwd=settings.FIXTURES.parent, env=environment),
+            running(*worker, env=environment),
             deskgym.launch(home=home) as gym,
         ):
             task, replay = gym.task("inbox.confirm-training"), Replay()

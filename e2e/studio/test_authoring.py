@@ -94,6 +94,7 @@ def test_a_record_change_with_a_look_alike_a_near_miss_and_two_wordings(author, 
     (variant,) = elsewhere("clicked.number", seeds="0-1")["variants"]
     assert len(variant["prompts"]) == 2
     assert [miss["caught_by"] for miss in variant["near_misses"]] == [variant["checks"][0]["name"]]
+    assert variant["solutions"][0]["actions"][0]["containing"] == "Inbox"
     assert all("role" in action for action in variant["solutions"][0]["actions"])
 
 

@@ -16,7 +16,8 @@ import deskgym
 from deskgym.loop import LoopThread
 from deskgym.paths import SERVER_ROOT
 from deskgym.runs.results import Results
-from deskgym.runs.runner import Job, Runner, Settings
+from deskgym.runs.runner import Job, Runner
+from deskgym.spec.runs import Settings
 
 SCRIPTS = {
     "/settled.js": SERVER_ROOT / "static/js/settled.js",
@@ -106,15 +107,14 @@ def play(server, task):
     loop = LoopThread()
     connected = loop.run(deskgym.aio.connect(server.control_url, server.token))
 
-    async def one(agent, rollout, task, settings):
+    async def one(agent, rollout, task=task, keep_traces=False, **settings):
         results = Results(await connected.run("test"), "test")
-        await Runner(connected, results, settings).play([Job(task, 0, agent, rollout)], lambda _: None)
+        runner = Runner(connected, results, agent, Settings(**settings), keep_traces=keep_traces)
+        await runner.play([Job(task.id, task.version, 0, rollout)], lambda _: None)
         await agent.close()
         return results.episodes[0]
 
-    yield lambda agent, rollout=0, task=task, **settings: loop.run(
-        one(agent, rollout, task, Settings(**settings))
-    )
+    yield lambda agent, rollout=0, **settings: loop.run(one(agent, rollout, **settings))
     loop.close(last=connected.close())
 
 

@@ -1,10 +1,8 @@
-"""Routes for the server, its tasks and its runs."""
+"""Routes for tasks and runs."""
 
 import secrets
-from importlib.metadata import version
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import ValidationError
@@ -17,31 +15,12 @@ from apps.registry.library import misses
 from apps.registry.training.partitions import Partitions
 from deskgym.spec import Task, TaskSummary
 from deskgym.spec.base import in_words
-from deskgym.spec.control import Build, Health, Load, NewEpisode, NewRun, Run
-from seeds import catalogue, pool
+from deskgym.spec.control import NewEpisode, NewRun, Run
+from seeds import catalogue
 
-Builds = many("Builds", Build)
 TaskList = many("TaskList", TaskSummary)
 PATTERN = OpenApiParameter("pattern", str, many=True, description="Such as `crm.*`.")
 INSTANCE = [OpenApiParameter("seed", int), OpenApiParameter("company", str), OpenApiParameter("skin", str)]
-
-
-@route("GET", Health, public=True)
-def health(request: Request) -> Health:
-    """Whether the server is up, and where its world port is."""
-    return Health(version=version("deskgym"), world_url=settings.WORLD_URL)
-
-
-@route("GET", Load, roles=STAFF)
-def load(request: Request) -> Load:
-    """How many of this server's episodes are live."""
-    return Load(live=callers.episodes().filter(status="live", origin=settings.WORLD_URL).count())
-
-
-@route("GET", Builds, roles=STAFF)
-def builds(request: Request) -> Any:
-    """The companies that are being built just now."""
-    return Builds(pool.builds())
 
 
 @route("GET", TaskList, query=[PATTERN, OpenApiParameter("lineage", str)], roles=STAFF)

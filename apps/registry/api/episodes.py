@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from apps.registry import callers, endings, lifecycle, traces
 from apps.registry.api.plumbing import STAFF, route
+from apps.registry.errors import HasEnded
 from apps.registry.models import Episode
 from apps.simulation import voicing
 from deskgym.spec import EpisodeInfo, Progress, Trace, Verdict
@@ -65,7 +66,7 @@ def _voiced(episode: Episode) -> Iterator[Episode]:
         reason = voicing.outage()
     if reason:
         endings.abort(episode, reason)
-        raise lifecycle.HasEnded(reason)
+        raise HasEnded(reason)
 
 
 @route("GET", Progress, roles=STAFF)

@@ -20,8 +20,7 @@ from rest_framework.response import Response
 from apps.episodes.companies import MissingCompany
 from apps.importing.errors import Refused
 from apps.registry import callers
-from apps.registry.errors import BadInput
-from apps.registry.lifecycle import HasEnded
+from apps.registry.errors import AtCapacity, BadInput, HasEnded
 from deskgym.spec.base import in_words
 from deskgym.spec.control import Problem
 from graders.judging.judges import JudgeFailed, UnknownJudge
@@ -43,6 +42,7 @@ _STATUSES: list[tuple[type[Exception], int]] = [
     (HasEnded, 409),
     (RequestDataTooBig, 413),
     (JudgeFailed, 502),
+    (AtCapacity, 503),
 ]
 
 

@@ -1,14 +1,15 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes, graders, imports, taskfiles, training
+from apps.registry.api import catalogue, episodes, graders, imports, node, plans, taskfiles, training
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
     path("docs", SpectacularSwaggerView.as_view(url_name="control-schema"), name="control-docs"),
-    path("health", catalogue.health),
-    path("load", catalogue.load),
-    path("builds", catalogue.builds),
+    path("health", node.health),
+    path("load", node.load),
+    path("metrics", node.scrape),
+    path("builds", node.builds),
     path("tasks", catalogue.list_tasks),
     path("tasks/<str:id>", catalogue.show_task),
     path("tasks/<str:id>/file", taskfiles.export_task),
@@ -16,6 +17,14 @@ urlpatterns = [
     path("imports", imports.import_files),
     path("runs", catalogue.start_run),
     path("runs/<str:id>", catalogue.show_run),
+    path("plans", plans.begin),
+    path("plans/latest", plans.latest),
+    path("plans/<str:id>", plans.show),
+    path("plans/<str:id>/rollouts", plans.ended),
+    path("plans/<str:id>/claims", plans.claim),
+    path("plans/<str:id>/claims/<int:place>", plans.release),
+    path("plans/<str:id>/cancel", plans.cancel),
+    path("plans/<str:id>/resume", plans.resume),
     path("episodes", episodes.start_episode),
     path("episodes/<str:id>", episodes.show_episode),
     path("episodes/<str:id>/steps", episodes.record_step),

@@ -5,7 +5,7 @@ import os
 
 import dj_database_url
 
-from apps.server.settings import secret, world
+from apps.server.settings import secret, storage, world
 from apps.server.settings.world import *  # noqa: F403
 from deskgym.spec import importing
 
@@ -43,6 +43,12 @@ DATA_UPLOAD_MAX_NUMBER_FILES = importing.MAX_FILES
 world.HOME.mkdir(parents=True, exist_ok=True)
 
 SECRET_KEY = secret.kept_in(world.HOME / "studio.key")
+NODE = hashlib.sha256(secret.kept_in(world.HOME / "node.key").encode()).hexdigest()[:16]
+CAPACITY = int(os.environ.get("DESKGYM_CAPACITY") or 1024)
+BROKER_URL = os.environ.get("DESKGYM_BROKER_URL", "")
+if _STORAGE := os.environ.get("DESKGYM_STORAGE"):
+    STORAGES = {**world.STORAGES, "default": storage.named(_STORAGE)}
+
 AUTH_USER_MODEL = "studio.Member"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -64,7 +64,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [SERVER_ROOT / "static", ("fonts", str(files("fontpkg_inter") / "files"))]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"location": HOME / "storage", "allow_overwrite": True},
@@ -89,6 +89,15 @@ _LOG_LEVEL = os.environ.get("DESKGYM_LOG", "ERROR").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": _LOG_LEVEL}},
+    "filters": {"episode": {"()": "apps.server.logs.WithEpisode"}},
+    "formatters": {"ours": {"()": "deskgym.logs.formatter"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "level": _LOG_LEVEL,
+            "filters": ["episode"],
+            "formatter": "ours",
+        }
+    },
     "root": {"handlers": ["stderr"], "level": _LOG_LEVEL},
 }

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db import models
 from django.utils.text import get_text_list
 
-from apps.inbox.models import Message
+from apps.inbox.models import Attachment, Message
 from apps.simulation.models import Fact
 from apps.studio.authoring import facts
 from apps.workplace import clock
@@ -118,6 +118,13 @@ class Proposer:
     def _member(self, row: models.Model) -> Lookups:
         label, nature = row._meta.label, nature_of(type(row))
         change, want = self.evidence.changes.get((label, row.pk)), Lookups()
+        if (
+            isinstance(row, Attachment)
+            and row.blob_id in self._new
+            and row.name not in self.evidence.task.files
+        ):
+            # The workplace wrote it, as it does a quote's paper, with a number that each episode draws anew.
+            return {"name__gt": "", "blob__isnull": False}
         for name in (each for each in nature.key if each != nature.part_of):
             value = getattr(row, rows.fields_of(label)[name].attname)
             want |= {} if value is None else self._exactly(label, name, value)

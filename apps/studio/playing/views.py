@@ -15,8 +15,7 @@ from apps.episodes import recording
 from apps.episodes.files import EpisodeFile
 from apps.registry import callers, endings, instances
 from apps.registry.api.episodes import find
-from apps.registry.errors import BadInput
-from apps.registry.lifecycle import HasEnded
+from apps.registry.errors import BadInput, HasEnded
 from apps.studio import framing
 from apps.studio.access import StudioRequest, requires
 from apps.studio.browsing.task import seed_of

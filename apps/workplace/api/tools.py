@@ -22,6 +22,7 @@ from apps.workplace.api.arguments import Signature
 from apps.workplace.api.choices import no_such
 from apps.workplace.models import Row, Staff
 from apps.workplace.rights import EVERYONE, Roles
+from apps.workplace.transactions import is_disk_fault
 
 Method = Literal["GET", "POST", "PATCH", "DELETE"]
 Result = dict[str, Any]
@@ -105,7 +106,9 @@ def perform(user: Staff, name: str, arguments: object) -> Answer:
         return Answer(HTTPStatus.FORBIDDEN, {"error": str(error)})
     except Http404 as error:
         return Answer(HTTPStatus.NOT_FOUND, {"error": str(error)})
-    except Exception:
+    except Exception as error:
+        if is_disk_fault(error):
+            raise
         logging.getLogger(__name__).exception("The tool %s failed.", name)
         return Answer(HTTPStatus.INTERNAL_SERVER_ERROR, {"error": "Something went wrong. Nothing was saved."})
 

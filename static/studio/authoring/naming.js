@@ -91,7 +91,10 @@ export function targetOf(element) {
   const role = roleOf(element);
   if (!role) return null;
   const name = nameOf(element);
-  const plain = { role, ...(name.length > LONGEST_NAME ? { containing: tidy(element.textContent).slice(0, 80) } : name && { name }) };
+  // "Inbox 13" would no longer be found once the scene has one more mail.
+  const counted = role === "link" && /^(\D+) \d+$/.exec(name);
+  const containing = name.length > LONGEST_NAME ? tidy(element.textContent).slice(0, 80) : counted && element.querySelector(".count") && counted[1];
+  const plain = { role, ...(containing ? { containing } : name && { name }) };
   let best = { target: plain, rivals: found(plain, element) };
   for (const within of best.rivals.length > 1 ? scopes(element) : []) {
     const rivals = found({ ...plain, within }, element);

@@ -34,10 +34,10 @@ API = {
     **dict.fromkeys(["task-files", "imports"], AUTHORS),
     **dict.fromkeys(["labels", "opinions", "calibrations", "reviews", "episodes/*/review"], REVIEWERS),
     **dict.fromkeys(
-        ["load", "builds", "tasks*", "runs*", "episodes*", "suites/*", "ledger", "coverage"], STAFF
+        ["load", "builds", "tasks*", "runs*", "plans*", "episodes*", "suites/*", "ledger", "coverage"], STAFF
     ),
     **dict.fromkeys(["placements", "rules", "moves", "samples", "benchmarks"], ADMINS),
-    **dict.fromkeys(["rescores", "gates", "exports", "prunings"], ADMINS),
+    **dict.fromkeys(["rescores", "gates", "exports", "prunings", "metrics"], ADMINS),
     "hacks": STAFF,
     "sign-in-links": {"server"},
 }

@@ -110,6 +110,16 @@ def test_accepting_another_route_makes_it_an_alternative(shown):
     assert not passes(shown, "route")
 
 
+def test_a_blind_copy_does_not_pass_for_the_recipient(draft):
+    for purpose, readers in (
+        ("reference", {"to": "a@b.example"}),
+        ("miss", {"to": (), "bcc": "a@b.example"}),
+    ):
+        with draft.showing(purpose):
+            delivery.deliver(sender=draft.persona, subject="Hi", text="It is 1,200.", **readers)
+    assert (passes(draft, "reference"), passes(draft, "miss")) == (True, False)
+
+
 def test_a_recipient_can_be_made_optional_or_added(draft):
     def send(purpose, *cc):
         with draft.showing(purpose):
