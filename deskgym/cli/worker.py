@@ -31,9 +31,14 @@ class Work(StrEnum):
 def worker(
     concurrency: Annotated[int, Option(min=1, max=512, help="Episodes at once.")] = 4,
     only: Annotated[Work | None, Option(help="Take one kind of job.", show_default="both")] = None,
+    host: Annotated[str, Option(help="The address that its own server binds to.")] = "127.0.0.1",
+    control_port: Annotated[
+        int, Option(min=0, max=65535, help="For its health and metrics. 0 picks one.")
+    ] = 0,
     run: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
     """Play and judge the rollouts of `run --distributed`, until Ctrl-C."""
+    from deskgym.client.embedded import Address
     from deskgym.runs import worker as working
 
     if run:
@@ -53,7 +58,7 @@ def worker(
 
             lifetime.complete(lifetime.until_exit(judge))
         else:
-            working.serve(os.environ["DESKGYM_BROKER_URL"], concurrency)
+            working.serve(os.environ["DESKGYM_BROKER_URL"], concurrency, Address(host, 0, control_port))
     return None
 
 

@@ -9,6 +9,8 @@ from celery import Celery
 
 from deskgym import agents, aio
 from deskgym.agents.base import Agent
+from deskgym.client.api import Api
+from deskgym.client.embedded import Address, EmbeddedServer
 from deskgym.consuming import consume
 from deskgym.errors import AtCapacity, DeskgymError, Outage
 from deskgym.loop import LoopThread
@@ -23,10 +25,16 @@ PAUSE_SECONDS = 2
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, address: Address | None = None) -> None:
+        self._address = address
         self._gym: aio.Gym | None = None
+        self._keeper: asyncio.Task[None] | None = None
         self._opening = asyncio.Lock()
         self._agents: dict[tuple[str, bool], Agent] = {}
+
+    async def start(self) -> None:
+        await self.gym()
+        self._keeper = asyncio.create_task(self._keep_up())
 
     async def gym(self) -> aio.Gym:
         """A server of our own is started again if it has died."""
@@ -36,8 +44,23 @@ class Worker:
                 logger.error("The worker's server has stopped, and is started again.")
                 dead, self._gym = self._gym, None
                 await dead.close()
-            self._gym = self._gym or await (aio.connect() if os.environ.get("DESKGYM_URL") else aio.launch())
+            self._gym = self._gym or await self._open()
             return self._gym
+
+    async def _open(self) -> aio.Gym:
+        if os.environ.get("DESKGYM_URL"):
+            return await aio.connect()
+        server = await EmbeddedServer.start(self._address, log_to_stderr=self._address is not None)
+        return aio.Gym(Api(server.control_url, server.token), server.token, server)
+
+    async def _keep_up(self) -> None:
+        """So that its health and metrics answer while no job comes."""
+        while True:
+            await asyncio.sleep(PAUSE_SECONDS)
+            try:
+                await self.gym()
+            except Outage as outage:
+                logger.error("%s", outage)
 
     async def play_next(self, run: str) -> bool:
         """Whether a rollout was waiting."""
@@ -84,14 +107,16 @@ class Worker:
         return self._agents[key]
 
     async def close(self) -> None:
+        if self._keeper:
+            self._keeper.cancel()
         await asyncio.gather(*(agent.close() for agent in self._agents.values()))
         if self._gym:
             await self._gym.close()
 
 
-def serve(broker: str, concurrency: int) -> None:
+def serve(broker: str, concurrency: int, address: Address) -> None:
     """Take jobs from Celery until told to stop. Rollouts that are under way then finish first."""
-    loop, worker = LoopThread(), Worker()
+    loop, worker = LoopThread(), Worker(address)
     app = Celery("deskgym", broker=broker, set_as_current=False, fixups=[])
 
     # A job is acknowledged as it begins, so Redis's visibility timeout can't hand out a long one again.
@@ -104,7 +129,7 @@ def serve(broker: str, concurrency: int) -> None:
             time.sleep(PAUSE_SECONDS)
 
     try:
-        loop.run(worker.gym())
+        loop.run(worker.start())
         logger.info("Ready to play %s rollouts at once.", concurrency)
         consume(app, QUEUE, concurrency, prefetch=1)
     finally:

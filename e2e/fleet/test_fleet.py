@@ -55,7 +55,7 @@ def test_two_workers_that_share_no_disk_finish_a_run_whatever_is_delivered_twice
     assert fleet.episodes(result["run"]) == {"passed": 6}
 
     def logged(name):
-        return {json.loads(line).get("episode") for line in fleet.log(name).splitlines()} - {None}
+        return {json.loads(line).get("episode") for line in fleet.log(name).split("\n")[:-1]} - {None}
 
     until(lambda: logged("a") | logged("b") == {episode["id"] for episode in result["episodes"]})
     assert min(len(logged("a")), len(logged("b"))) >= 2
