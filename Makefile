@@ -4,7 +4,7 @@ BIN := .venv/bin
 # These start servers and play whole episodes, so they are slow.
 SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio cli test_examples.py test_sync.py)
 
-.PHONY: setup demo test sdk e2e adapters postgres fleet models lint
+.PHONY: setup demo test sdk e2e adapters postgres fleet load models lint
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -26,7 +26,7 @@ sdk: setup
 	$(BIN)/pytest --numprocesses 2 $(SDK_TESTS)
 
 e2e: setup
-	$(BIN)/pytest e2e --numprocesses 2 --dist loadgroup --ignore e2e/models --ignore e2e/fleet --ignore e2e/adapters
+	$(BIN)/pytest e2e --numprocesses 2 --dist loadgroup $(addprefix --ignore e2e/,adapters fleet load models)
 
 # These extras conflict, so each is tested in an environment of its own.
 adapters: setup $(foreach extra,openenv verifiers browsergym,.venvs/$(extra)/.installed)
@@ -45,6 +45,10 @@ postgres: setup
 # Workers on a real Redis and PostgreSQL, with faults in mid-run.
 fleet: setup
 	$(BIN)/pytest e2e/fleet
+
+# 512 episodes at once, and 2,000 in a row. It is not in CI.
+load: setup
+	$(BIN)/pytest e2e/load --capture=no
 
 # The local judge, a real tokenizer, and a worker behind a real Redis: it needs redis-server.
 models: setup
