@@ -19,7 +19,7 @@ FIRST_EPISODE_SECONDS = 60
 
 
 class CannotStart(Exception):
-    pass
+    """With no message, the cause is in the log, and whoever started us knows where that is."""
 
 
 def _arguments() -> argparse.Namespace:
@@ -67,7 +67,7 @@ def _await(client: httpx.Client, url: str, child: subprocess.Popen[bytes], stop:
         except httpx.TransportError:
             continue
         return
-    raise CannotStart(f"The server at {url} did not start. Its log has the cause.")
+    raise CannotStart
 
 
 def _is_busy(client: httpx.Client, api: str) -> tuple[bool, bool]:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -22,10 +23,11 @@ from deskgym.runs.runner import Job, Runner
 from deskgym.spec.runs import Settings, Status
 
 _EXPLAINED = 20
+_UNATTENDED_SECONDS = 20
 
 
-async def play(runner: Runner, jobs: Sequence[Job]) -> Results:
-    results = runner.results
+async def play(runner: Runner, jobs: Sequence[Job], *, planned: bool = False) -> Results:
+    results, signalled = runner.results, False
     with terminal.bar("Playing", len(jobs)) as advance:
 
         def finished(result: Result) -> None:
@@ -37,8 +39,10 @@ async def play(runner: Runner, jobs: Sequence[Job]) -> Results:
         try:
             await runner.play(jobs, finished)
         except (asyncio.CancelledError, EpisodeEnded) as cause:
-            results.interrupted = True
+            results.interrupted, signalled = True, isinstance(cause, asyncio.CancelledError)
             terminal.stderr.print(f"{str(cause) or 'Interrupted.'} The episodes that had finished are kept.")
+    if planned:
+        await plans.leave(runner.gym._api, results.run, interrupted=signalled)
     return results
 
 
@@ -53,13 +57,20 @@ async def play_solutions(
 async def watch(gym: Gym, run: str, *, traces: bool, players: Awaitable[None] | None = None) -> Results:
     """Follow a run that others play. It ends early if `players` raises."""
     said = ""
+    moved_at: float | None = time.monotonic()
     with terminal.bar("Playing", 1) as advance:
 
         def show(now: Status) -> None:
-            nonlocal said
+            nonlocal said, moved_at
             advance(counts(now), now.ended, now.total)
-            if not terminal.stderr.is_terminal and said != (said := counts(now)):
-                terminal.stderr.print(said)
+            if said != (said := counts(now)):
+                moved_at = time.monotonic()
+                if not terminal.stderr.is_terminal:
+                    terminal.stderr.print(said)
+            elif moved_at and time.monotonic() - moved_at > _UNATTENDED_SECONDS:
+                moved_at = None
+                if not (players or now.playing):
+                    terminal.stderr.print(_unattended(now))
 
         following = asyncio.ensure_future(plans.follow(gym._api, run, show))
         waits = {following, *([asyncio.ensure_future(players)] if players else [])}
@@ -78,6 +89,15 @@ async def watch(gym: Gym, run: str, *, traces: bool, players: Awaitable[None] | 
     return await plans.results(gym._api, run, traces=traces)
 
 
+def _unattended(run: Status) -> str:
+    if run.queued:
+        return (
+            "No worker is playing this run. Each may be busy. If not, check that the broker is up, "
+            "and that a `deskgym worker` has this server's DESKGYM_BROKER_URL and DESKGYM_DATABASE_URL."
+        )
+    return f"Nobody is playing this run. If its command has stopped: deskgym runs resume {run.id}"
+
+
 async def see_through(gym: Gym, run: Status, concurrency: int, *, traces: bool) -> Results:
     """With no broker, processes of ours play it: one for each core, if it is distributed."""
     if run.queued:
@@ -87,7 +107,9 @@ async def see_through(gym: Gym, run: Status, concurrency: int, *, traces: bool) 
     command = ["deskgym", "worker", "--run", run.id, "--concurrency", str(concurrency)]
     with ExitStack() as stack:
         workers = [stack.enter_context(child(command)) for _ in range(count)]
-        return await watch(gym, run.id, traces=traces, players=lifetime.until_exit(*workers))
+        results = await watch(gym, run.id, traces=traces, players=lifetime.until_exit(*workers))
+    await plans.leave(gym._api, run.id, interrupted=results.interrupted)
+    return results
 
 
 def _cores() -> int:

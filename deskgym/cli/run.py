@@ -136,9 +136,8 @@ def run(
                 if distributed:
                     return await playing.see_through(gym, run, concurrency, traces=bool(report))
                 results = Results(run.id, agent, checkpoint)
-                await playing.play(Runner(gym, results, player, settings, concurrency, bool(report)), jobs)
-                await plans.leave(gym._api, run.id)
-                return results
+                runner = Runner(gym, results, player, settings, concurrency, bool(report))
+                return await playing.play(runner, jobs, planned=True)
         finally:
             await player.close()
 

@@ -38,6 +38,7 @@ def worker(
     run: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
     """Play and judge the rollouts of `run --distributed`, until Ctrl-C."""
+    from deskgym.client import variables
     from deskgym.client.embedded import Address
     from deskgym.runs import worker as working
 
@@ -47,8 +48,7 @@ def worker(
     for name in _SHARED if own_node else ["DESKGYM_BROKER_URL"]:
         if not os.environ.get(name):
             raise BadInput(f"A worker needs {name}. Set it, here and on the server, to {_SHARED[name]}.")
-    if not os.environ["DESKGYM_BROKER_URL"].startswith(("redis://", "rediss://")):
-        raise BadInput(f"DESKGYM_BROKER_URL takes {_SHARED['DESKGYM_BROKER_URL']}.")
+    variables.require_well_formed()
     _log_to_stderr()
     with ExitStack() as stack:
         judging = child(["apps.server.celery", str(concurrency)], server=True)

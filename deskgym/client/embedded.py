@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import secrets
 import signal
 import subprocess
@@ -13,11 +14,13 @@ from pathlib import Path
 from typing import IO, Literal, Self
 
 from deskgym import paths
+from deskgym.client import variables
 from deskgym.errors import BadInput, ServerError
 
 _STARTING_SECONDS = 180
 _STOPPING_SECONDS = 15
 _LOG_BYTES = 5_000_000
+_RAISED = re.compile(r"^[\w.]*(?:Error|ImproperlyConfigured): (.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -53,20 +56,22 @@ class EmbeddedServer:
         command = [sys.executable, "-P", "-m", "apps.server", *(address or Address()).arguments()]
         log = home / "server.log"
         with ExitStack() as files:
+            stderr = None if log_to_stderr else files.enter_context(_open_log(log))
+            logged = stderr.tell() if stderr else 0
             process = subprocess.Popen(
                 [*command, "--exit-when-idle" if until == "idle" else "--exit-with-stdin"],
                 cwd=paths.SERVER_ROOT,
                 env=server_environment(home, token),
                 stdin=subprocess.DEVNULL if until == "idle" else subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=None if log_to_stderr else files.enter_context(_open_log(log)),
+                stderr=stderr,
                 start_new_session=True,
             )
         server = cls(process, token)
         try:
             ready = await server._first_line()
             if "control_url" not in ready:
-                hint = "" if log_to_stderr else f" Its log is {log}."
+                hint = "" if log_to_stderr else f" Its log is {log}.{_last_raised(log, logged)}"
                 raise ServerError(ready.get("error") or f"The server did not start.{hint}")
         except BaseException:
             await server.stop()
@@ -109,7 +114,15 @@ def _open_log(path: Path) -> IO[bytes]:
         raise BadInput(f"The data folder {path.parent} can't be used: {error.strerror}.") from None
 
 
+def _last_raised(log: Path, since: int) -> str:
+    with suppress(OSError):
+        if causes := _RAISED.findall(log.read_bytes()[since:].decode(errors="replace")):
+            return f" Its last error: {causes[-1]}"
+    return ""
+
+
 def server_environment(home: Path, token: str = "") -> dict[str, str]:
+    variables.require_well_formed()
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     search = [str(paths.SERVER_ROOT), *(str(Path(entry).resolve()) for entry in inherited if entry)]
     folders = os.environ.get("DESKGYM_FAMILIES", "").split(os.pathsep)

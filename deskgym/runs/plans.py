@@ -29,11 +29,14 @@ async def status(api: Api, run: str) -> Status:
     return await api.get(route("plans", run), Status)
 
 
-async def leave(api: Api, run: str) -> None:
-    """A run that its only player leaves unfinished is cancelled, so that nobody waits for it."""
+async def leave(api: Api, run: str, *, interrupted: bool) -> None:
+    """A run that its only player leaves unfinished is cancelled, so that nobody waits for it.
+
+    What is in play is another player's, unless we were interrupted while an episode of ours was being made.
+    """
     with suppress(DeskgymError):
         now = await status(api, run)
-        if not now.over and not now.playing:
+        if not now.over and (interrupted or not now.playing):
             await api.post(route("plans", run, "cancel"), None, Status)
 
 
