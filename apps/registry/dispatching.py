@@ -1,6 +1,7 @@
 """Keep a job in the broker for each rollout that waits. Whatever the broker loses is sent again."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from itertools import islice, zip_longest
 
@@ -18,12 +19,18 @@ logger = logging.getLogger(__name__)
 MOST_QUEUED = 500
 PAUSE = timedelta(seconds=0.9)
 
+_last_waiting: set[str] = set()
+
 
 def dispatch() -> None:
     if not settings.BROKER_URL:
         return
     waiting = Rollout.objects.filter(state="waiting", run__distributed=True, run__cancelled=False)
     counts = dict(waiting.values_list("run").annotate(count=Count("id")).order_by())
+    if _last_waiting - counts.keys():
+        _empty_the_queue()
+    _last_waiting.clear()
+    _last_waiting.update(counts)
     now = timezone.now()
     due = Run.objects.filter(Q(dispatched_at=None) | Q(dispatched_at__lt=now - PAUSE), id__in=counts)
     # Every node does this, and one of them at a time is enough.
@@ -41,3 +48,10 @@ def dispatch() -> None:
                 )
     except (OperationalError, RedisError) as error:
         logger.warning("The broker does not answer, and will be tried again: %s", error)
+
+
+def _empty_the_queue() -> None:
+    """A run that is over leaves jobs behind, which would hold up the others. Theirs are sent again."""
+    with suppress(OperationalError, RedisError), current_app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
+        broker.default_channel.queue_purge(QUEUE)  # type: ignore[attr-defined]
