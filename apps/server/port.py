@@ -1,6 +1,7 @@
 """Serve one port with granian, until stdin closes: `python -m apps.server.port SIDE HOST PORT`."""
 
 import os
+import resource
 import sys
 
 from granian import Granian
@@ -9,6 +10,7 @@ from granian.log import LogLevels
 
 from deskgym.lifeline import stop_with_parent
 
+OPEN_FILES = 10_240
 THREADS = {"world": 4, "control": 8}
 LOG_TO_STDERR = {
     "handlers": {name: {"class": "logging.StreamHandler"} for name in ("console", "access")},
@@ -17,6 +19,10 @@ LOG_TO_STDERR = {
 
 def main(side: str, host: str, port: str) -> None:
     stop_with_parent()
+    # Each live episode holds a connection and some files, and the usual limit is 1,024.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 < hard < OPEN_FILES else OPEN_FILES, hard))
     Granian(
         f"apps.server.wsgi:{side}",
         factory=True,
