@@ -10,6 +10,8 @@ def consume(app: Celery, queue: str, threads: int, *, prefetch: int) -> None:
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
+        # An acknowledgement that Redis missed would hold its thread's place for ever.
+        broker_transport_options={"ack_emulation": False},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
     )

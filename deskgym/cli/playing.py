@@ -80,7 +80,7 @@ async def watch(gym: Gym, run: str, *, traces: bool, players: Awaitable[None] | 
                 await asyncio.gather(*waits)
         except asyncio.CancelledError:
             terminal.stderr.print(
-                "Interrupted." if players else "Workers go on with the run, unless you cancel it."
+                "Interrupted." if players else f"Workers go on. See: deskgym runs watch {run}"
             )
         finally:
             for each in waits:

@@ -118,8 +118,6 @@ def serve(broker: str, concurrency: int, address: Address) -> None:
     """Take jobs from Celery until told to stop. Rollouts that are under way then finish first."""
     loop, worker = LoopThread(), Worker(address)
     app = Celery("deskgym", broker=broker, set_as_current=False, fixups=[])
-    # An acknowledgement that Redis misses would hold its thread's place for ever, and lost jobs come again.
-    app.conf.broker_transport_options = {"ack_emulation": False}
 
     # A job is acknowledged as it begins, so Redis's visibility timeout can't hand out a long one again.
     @app.task(name=JOB, ignore_result=True, acks_late=False)

@@ -31,7 +31,9 @@ def usage(home):
     ours, found = psutil.Process(), Counter()
     for each in [ours, *ours.children(recursive=True)]:
         with suppress(psutil.Error):
-            found.update(processes=1, files=each.num_fds(), memory_mb=each.memory_full_info().pss // 2**20)
+            # Not PSS, which rises and falls with whatever else on the machine maps the same libraries.
+            memory = each.memory_info()
+            found.update(processes=1, files=each.num_fds(), memory_mb=(memory.rss - memory.shared) // 2**20)
     for folder in ("episodes", "scratch"):
         found["disk_mb"] += sum(path.stat().st_size for path in (home / folder).rglob("*")) // 2**20
     return dict(found)
