@@ -29,7 +29,8 @@ class Database:
                 "OPTIONS": {
                     "transaction_mode": "IMMEDIATE",
                     "timeout": 60,
-                    "init_command": "PRAGMA synchronous=OFF",
+                    # The system's page cache holds the file already, so SQLite's own can be small.
+                    "init_command": "PRAGMA synchronous=OFF; PRAGMA cache_size=-512",
                 },
             },
             WORLD,

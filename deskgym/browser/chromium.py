@@ -7,9 +7,18 @@ from typing import Any
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
 from deskgym.browser.discovery import find_browser
+from deskgym.browser.scripts import script
 from deskgym.errors import BrowserError
 
-_ARGUMENTS = ["--disable-smooth-scrolling", "--font-render-hinting=none"]
+_ARGUMENTS = [
+    "--disable-smooth-scrolling",
+    "--font-render-hinting=none",
+    # A page is left before its optimised code has repaid the compiling, and small heaps cost no time.
+    "--js-flags=--no-maglev --no-turbofan --optimize-for-size",
+    # Keep one frame and compositor from page to page. This replaces Playwright's list, hence the second.
+    "--enable-features=RenderDocument:level/crashed-frame,CDPScreenshotNewSurface",
+]
+_SELECTOR_ENGINES = ("announce", "front")
 _STARTING_SECONDS = 120
 CLOSING_SECONDS = 10
 
@@ -40,6 +49,8 @@ class Chromium:
             try:
                 async with asyncio.timeout(_STARTING_SECONDS):
                     self._playwright = await async_playwright().start()
+                    for name in _SELECTOR_ENGINES:
+                        await self._playwright.selectors.register(name, script(name), content_script=True)
                     self._browser = await self._playwright.chromium.launch(
                         executable_path=path, args=_ARGUMENTS, handle_sigint=False
                     )

@@ -170,11 +170,14 @@ class Session:
 
 
 async def _plain(tab: Tab, sight: Sight) -> tuple[str | None, bytes | None]:
-    return await asyncio.gather(
-        tab.page.aria_snapshot(mode="ai", timeout=0) if sight in ("tree", "both") else _nothing(),
-        tab.screenshot() if sight in ("screenshot", "both") else _nothing(),
-    )
+    if sight != "both":
+        tree = await tab.tree() if sight == "tree" else None
+        return tree, await tab.screenshot() if sight == "screenshot" else None
+    screenshot, tree = await asyncio.gather(tab.screenshot(), _tree_after_the_frame(tab))
+    return tree, screenshot
 
 
-async def _nothing() -> None:
-    return None
+async def _tree_after_the_frame(tab: Tab) -> str:
+    """Reading the tree blocks the page. Once that has drawn, the screenshot needs only other processes."""
+    await tab.next_frame()
+    return await tab.tree()

@@ -13,6 +13,7 @@ from deskgym.browser.scripts import script
 MAX_TABS = 8
 _ARRIVAL_SECONDS = 10
 _SCREENSHOT = {"format": "jpeg", "quality": 80, "optimizeForSpeed": True}
+_NEXT_FRAME = "document.hidden || new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))"
 
 
 class Tab:
@@ -67,6 +68,16 @@ class Tab:
     async def can_go_back(self) -> bool:
         history = await self.cdp.send("Page.getNavigationHistory")
         return bool(history["currentIndex"])
+
+    async def tree(self) -> str:
+        """Behind a dialog, the page is left out of the observation, so it need not be read."""
+        scope = self.page.locator("front=dialog") if self.modal else self.page
+        return await scope.aria_snapshot(mode="ai", timeout=0)
+
+    async def next_frame(self) -> None:
+        """A failure here is about to be met again, by the call that waits for this."""
+        with suppress(Error):
+            await self.cdp.send("Runtime.evaluate", {"expression": _NEXT_FRAME, "awaitPromise": True})
 
     async def screenshot(self) -> bytes:
         return base64.b64decode((await self.cdp.send("Page.captureScreenshot", _SCREENSHOT))["data"])

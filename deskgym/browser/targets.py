@@ -67,10 +67,13 @@ async def find(page: Page, target: Target, *, scroll: bool = True) -> Found:
         # A stale ref would wait out the timeout, and `evaluate_all` runs where refs are not known.
         if not await _is_current(matches):
             raise Refused(f"There is no {words} on the page now. Use a ref from the latest tree.")
-        aim = await matches.evaluate(f"(match, how) => ({script('aim')}\n)([match], how)", how)
+        aim = await _aim_at_announced(page, 1, how) or await matches.evaluate(
+            f"(match, how) => ({script('aim')}\n)([match], how)", how
+        )
     else:
         matches, words = _by_role(_scope(page, target), target), _in_words(target)
-        aim = await matches.evaluate_all(script("aim"), how)
+        count = await _announce(matches)
+        aim = await _aim_at_announced(page, count, how) or await matches.evaluate_all(script("aim"), how)
     if "index" in aim:
         locator = matches if target.ref else matches.nth(aim["index"])
         box = {side: round(pixels) for side, pixels in (aim["box"] or {}).items()}
@@ -85,9 +88,28 @@ async def find(page: Page, target: Target, *, scroll: bool = True) -> Found:
     raise Refused(await _missing(page, target))
 
 
+async def _announce(matches: Locator) -> int:
+    return await matches.locator("announce=match").count()
+
+
+async def _aim_at_announced(page: Page, count: int, how: dict[str, Any]) -> dict[str, Any] | None:
+    """Handing elements to a script makes Playwright load a second copy of itself into every new page.
+
+    None if the page did not hear of just these matches, as when they are in a frame.
+    """
+    aim: dict[str, Any] | None = await page.evaluate(
+        f"""([count, how]) => {{
+          const matches = window[Symbol.for("deskgym")]?.matches.splice(0);
+          return matches?.length === count ? ({script("aim")}\n)(matches, how) : null;
+        }}""",
+        [count, how],
+    )
+    return aim
+
+
 async def _is_current(ref: Locator) -> bool:
     try:
-        return bool(await ref.count())
+        return bool(await _announce(ref))
     except Error:
         # The ref names a frame, or an earlier page, that is gone.
         return False
