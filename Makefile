@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # These start servers and play whole episodes, so they are slow.
-SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio cli test_examples.py test_sync.py)
+SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio bench cli test_examples.py test_sync.py)
 
 .PHONY: setup demo test sdk e2e adapters postgres fleet load models lint
 
@@ -30,7 +30,7 @@ e2e: setup
 
 # These extras conflict, so each is tested in an environment of its own.
 adapters: setup $(foreach extra,openenv verifiers browsergym,.venvs/$(extra)/.installed)
-	$(BIN)/pytest e2e/adapters/test_environments.py
+	$(BIN)/pytest e2e/adapters/test_environments.py e2e/adapters/test_bench.py
 
 .venvs/%/.installed: e2e/adapters/constraints/%.txt pyproject.toml | .venv/.installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)

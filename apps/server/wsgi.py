@@ -66,10 +66,14 @@ def _application(side: str) -> WSGIHandler:
     application = get_wsgi_application()
     # Import the views now, so that a broken one stops the start and the first request is not slow.
     get_resolver().check()
-    # What is loaded by now lives for ever, so collections need not walk it.
+    spare_the_collector()
+    return application
+
+
+def spare_the_collector() -> None:
+    """What is loaded by now lives for ever, so collections need not walk it."""
     gc.freeze()
     gc.set_threshold(20_000)
-    return application
 
 
 def _repeat(job: Callable[[], None], seconds: float) -> None:
