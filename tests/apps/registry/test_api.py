@@ -39,7 +39,9 @@ def test_every_route_but_health_and_the_docs_needs_the_token(api, header):
     assert len(paths) > 15
     for path, methods in paths.items():
         for method in methods:
-            response = httpx.request(method, api.base_url.join(path.format(id="x", name="x")), headers=header)
+            response = httpx.request(
+                method, api.base_url.join(path.format(id="x", name="x", place=0)), headers=header
+            )
             assert response.status_code == (200 if path.endswith("health") else 401), path
     assert "swagger" in httpx.get(api.base_url.join("docs")).text
 
