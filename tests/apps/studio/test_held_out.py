@@ -2,9 +2,9 @@
 
 import json
 import re
+import time
 
 import pytest
-from django.utils import timezone
 
 from apps.registry import models
 from apps.studio import credentials
@@ -44,7 +44,7 @@ def everything_listed(call):
 
 @pytest.mark.parametrize("role", ["author", "reviewer"])
 def test_no_page_or_list_changes_when_a_held_out_task_is_played(calling, role, time_machine):
-    time_machine.move_to(timezone.now(), tick=False)  # Pages say how long ago things happened.
+    time_machine.move_to(time.time(), tick=False)  # Pages say how long ago things happened.
     call = calling(role)
     before = everything_listed(call)
     score(HELD_OUT, 3, 2, errored=1, live=1, run=new_run())
