@@ -13,6 +13,8 @@ from contextlib import ExitStack
 
 import httpx
 
+from deskgym.lifeline import stop_with_parent
+
 START_SECONDS = 120
 IDLE_SECONDS = 2
 FIRST_EPISODE_SECONDS = 60
@@ -118,19 +120,13 @@ def serve(options: argparse.Namespace, stop: threading.Event, children: list[sub
     return 0
 
 
-def _stop_at_end_of_stdin(stop: threading.Event) -> None:
-    while os.read(0, 1024):
-        pass
-    stop.set()
-
-
 def main() -> int:
     options, stop = _arguments(), threading.Event()
     children: list[subprocess.Popen[bytes]] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     if options.exit_with_stdin:
-        threading.Thread(target=_stop_at_end_of_stdin, args=[stop], daemon=True).start()
+        stop_with_parent()
     try:
         return serve(options, stop, children)
     except CannotStart as error:

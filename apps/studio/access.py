@@ -6,10 +6,10 @@ from typing import Any, TypeVar, cast
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
 from django.urls import reverse
 
 from apps.studio.models import Member
+from apps.workplace import responses
 from apps.workplace.responses import go, is_htmx
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -43,8 +43,4 @@ def requires(*roles: str) -> Callable[[View], View]:
 
 
 def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
-    """An error as a page, or as the plain text that the page's script shows in a toast."""
-    if is_htmx(request):
-        return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
-    icon = {403: "lock", 404: "search-x"}.get(status, "triangle-alert")
-    return render(request, "studio/problem.html", {"title": title, "text": text, "icon": icon}, status=status)
+    return responses.problem(request, status, title, text, "studio/problem.html")

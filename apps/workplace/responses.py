@@ -59,12 +59,14 @@ def show_form(request: HttpRequest, template: str, context: Mapping[str, Any]) -
     return render(request, template, context, status=422 if request.method == "POST" else 200)
 
 
-def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
+def problem(
+    request: HttpRequest, status: int, title: str, text: str, template: str = "problem.html"
+) -> HttpResponse:
     """An error as a page, or as the plain text that the page's script shows in a toast."""
     if is_htmx(request):
         return HttpResponse(text, status=status, content_type="text/plain; charset=utf-8")
     icon = {403: "lock", 404: "search-x"}.get(status, "triangle-alert")
-    return render(request, "problem.html", {"title": title, "text": text, "icon": icon}, status=status)
+    return render(request, template, {"title": title, "text": text, "icon": icon}, status=status)
 
 
 def refusing(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
