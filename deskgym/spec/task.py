@@ -59,6 +59,7 @@ class TaskSummary(Document):
     partition: Partition = "train"
     apps: list[str] = []
     tags: list[str] = []
+    continuous: bool = Field(False, description="Its measure is the mean reward, which has no bounds.")
 
 
 class Task(TaskSummary):

@@ -31,6 +31,9 @@ class Verdict(Document):
     status: Status
     passed: bool
     reward: float | None = Field(description="None when the episode errored: an error is not a zero.")
+    continuous: bool = Field(
+        False, description="The reward is a gain or a loss, and not a grade from 0 to 1."
+    )
     components: dict[str, float] = {}
     parts: dict[str, float] = Field({}, description="In a workday: the progress of each part.")
     checks: list[CheckResult] = []
