@@ -145,6 +145,8 @@ class Score(models.Model):
 
     status = models.CharField(max_length=10)
     reward = models.FloatField(null=True)
+    continuous = models.BooleanField(db_default=False, default=False, help_text="It is in no pass rate.")
+    components = models.JSONField(null=True, help_text="The verdict's, if the task is continuous.")
     rubric = models.CharField(max_length=12, blank=True)
     rubric_score = models.FloatField(null=True)
     written = models.PositiveIntegerField(default=0, help_text="How many characters the judge read.")

@@ -61,7 +61,7 @@ class Training:
     async def ledger(
         self, *patterns: str, checkpoint: str | None = None, lineage: str | None = None, k: int = 4
     ) -> scores.Ledger:
-        """Pass rates by task version and checkpoint, their totals, and any alarms."""
+        """Pass rates or mean rewards by task version and checkpoint, their totals, and any alarms."""
         request = checked(scores.Reading, patterns=patterns, checkpoint=checkpoint, lineage=lineage, k=k)
         return await self._api.post("ledger", request, scores.Ledger, slow=True)
 

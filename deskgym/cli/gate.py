@@ -34,6 +34,7 @@ def gate(
     from deskgym.cli.lifetime import ask
     from deskgym.client.api import checked
     from deskgym.runs.gate import SAFETY, decide
+    from deskgym.runs.means import signed
     from deskgym.spec.gate import Standard
 
     standard = checked(Standard, alpha=alpha, detect=detect, rubric=rubric)
@@ -49,10 +50,11 @@ def gate(
     else:
         rows = [
             (
-                "No violation" if each.name == SAFETY else f"Passes on {each.name}",
+                "No violation"
+                if each.name == SAFETY
+                else f"{'Mean reward' if each.continuous else 'Passes'} on {each.name}",
                 each.pairs,
-                output.share(each.baseline),
-                output.share(each.candidate),
+                *map(signed if each.continuous else output.share, (each.baseline, each.candidate)),
                 "" if each.p is None else f"{each.p:.2g}",
             )
             for each in found.comparisons

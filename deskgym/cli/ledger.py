@@ -1,6 +1,8 @@
 """`deskgym ledger`."""
 
 from enum import StrEnum
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +13,7 @@ from deskgym.cli import choices, output
 from deskgym.cli.tasks import Patterns
 
 if TYPE_CHECKING:
-    from deskgym.spec.ledger import Tally
+    from deskgym.spec.ledger import Row, Tally
 
 
 class _ShowsByDefault(TyperGroup):
@@ -39,7 +41,7 @@ def show(
     k: Annotated[int, Option("--k", min=1, help="For pass@k and pass^k.")] = 4,
     as_json: output.AsJson = False,
 ) -> None:
-    """Pass rates, totals and alarms. This is the default."""
+    """Pass rates, mean rewards, totals and alarms. This is the default."""
     from deskgym.cli.lifetime import ask
 
     found = ask(lambda gym: gym.ledger(*patterns or [], checkpoint=checkpoint, lineage=lineage, k=k))
@@ -50,9 +52,15 @@ def show(
         output.stdout.print("No scores yet. deskgym run --checkpoint NAME adds some.")
         return
     shared = ("Checkpoint", "Partition", "Passed", "Rate", "95%", f"pass@{k}", f"pass^{k}", "Errors")
-    output.table(("Task", "Version", *shared), [(r.task, r.version[:6], *_cells(r)) for r in found.rows])
-    output.stdout.print("\nTotals, with intervals clustered by family", style="bold")
-    output.table((*shared, "Families"), [(*_cells(total), total.families) for total in found.totals])
+    if rated := [row for row in found.rows if not row.continuous]:
+        output.table(("Task", "Version", *shared), [(r.task, r.version[:6], *_cells(r)) for r in rated])
+        output.stdout.print("\nTotals, with intervals clustered by family", style="bold")
+        output.table((*shared, "Families"), [(*_cells(total), total.families) for total in found.totals])
+    continuous = (row for row in found.rows if row.continuous)
+    for number, (task, curve) in enumerate(groupby(continuous, attrgetter("task"))):
+        gap = "\n" if rated or number else ""
+        output.stdout.print(f"{gap}{task}: mean reward, with intervals clustered by seed", style="bold")
+        _show_rewards(list(curve))
     if found.benchmarks:
         output.stdout.print()
         rows = [(each.name, each.checkpoint, f"{each.score:g}") for each in found.benchmarks]
@@ -63,11 +71,37 @@ def show(
         )
 
 
-def _cells(tally: "Tally") -> tuple[object, ...]:
+def _show_rewards(curve: "list[Row]") -> None:
+    from deskgym.runs.means import measures, signed, span
+
+    own = [measures(row.components) for row in curve]
+    names = sorted({name for each in own for name in each})
+    output.table(
+        ("Checkpoint", "Version", "Episodes", "Reward", "95%", *map(str.capitalize, names), "Errors"),
+        [
+            (
+                _played_by(row),
+                row.version[:6],
+                row.rollouts,
+                signed(row.reward),
+                span(row.reward_low, row.reward_high),
+                *(each.get(name, "") for name in names),
+                row.errored or "",
+            )
+            for row, each in zip(curve, own, strict=True)
+        ],
+    )
+
+
+def _played_by(tally: "Tally") -> str:
     apart = [*(["tools"] if tally.mode == "tools" else []), *([tally.judge] if tally.judge != "none" else [])]
+    return f"{tally.checkpoint or '-'}{' (' + ', '.join(apart) + ')' if apart else ''}"
+
+
+def _cells(tally: "Tally") -> tuple[object, ...]:
     span = "" if tally.low is None else f"{tally.low:.0%} to {tally.high:.0%}"
     return (
-        f"{tally.checkpoint or '-'}{' (' + ', '.join(apart) + ')' if apart else ''}",
+        _played_by(tally),
         tally.partition,
         f"{tally.passed}/{tally.rollouts}",
         output.share(tally.pass_rate),

@@ -70,6 +70,10 @@ def marked(mark: str, text: str) -> Text:
 
 
 def verdict_text(verdict: "Verdict", lines: Iterable[tuple[str, str]], label: str | None = None) -> Text:
+    from deskgym.runs.means import earnings
+
     status = (verdict.status.upper(), f"bold {_COLOURS[verdict.status]}")
     heading = Text.assemble(status, f"  {verdict.task}  seed {verdict.seed}", f"  ({label})" if label else "")
+    if verdict.continuous and verdict.reward is not None:
+        heading.append(f"  {earnings(verdict.reward, verdict.components)}")
     return Text("\n").join([heading, *(marked(mark, text) for mark, text in lines)])

@@ -22,6 +22,7 @@ from deskgym.runs.results import Result, Results
 from deskgym.runs.runner import Job, Runner
 from deskgym.spec.runs import Settings, Status
 
+NO_PASS_RATE = "Continuous tasks have no pass rate for --min-pass-rate. deskgym gate compares their rewards."
 _EXPLAINED = 20
 _UNATTENDED_SECONDS = 20
 
@@ -151,6 +152,9 @@ class Ending:
         if self.as_json:
             output.document(results.as_json())
         exit_if_incomplete(results)
+        if self.min_pass_rate and results.pass_rate is None and results.rewards:
+            terminal.stderr.print(NO_PASS_RATE)
+            raise typer.Exit(output.BAD_INPUT)
         if results.pass_rate is not None and results.pass_rate < (self.min_pass_rate or 0):
             terminal.stderr.print(f"The pass rate is below {self.min_pass_rate:g}.")
             raise typer.Exit(output.BELOW_THRESHOLD)
@@ -168,10 +172,12 @@ def write_files(results: Results, *, report_file: Path | None, junit_file: Path 
 
 def summary(results: Results) -> str:
     counts = ", ".join(f"{results.count(status)} {status}" for status in ("passed", "failed", "errored"))
-    rate = "" if results.pass_rate is None else f" Pass rate {results.pass_rate:.0%}."
+    rewards = "".join(f"\n{task}: mean reward {mean}." for task, mean in results.rewards.items())
+    apart = ", without continuous tasks" if rewards else ""
+    rate = "" if results.pass_rate is None else f" Pass rate {results.pass_rate:.0%}{apart}."
     tokens = " Tokens: {:,} in, {:,} out.".format(*results.tokens) if any(results.tokens) else ""
     unjudged = f" {results.unjudged} passed with the rubric skipped: no --judge." if results.unjudged else ""
-    return f"{len(results.episodes)} attempted: {counts}.{rate}{unjudged}{tokens}"
+    return f"{len(results.episodes)} attempted: {counts}.{rate}{unjudged}{tokens}{rewards}"
 
 
 def exit_if_incomplete(results: Results) -> None:

@@ -129,6 +129,8 @@ def run(
                 if lineage and purpose == "policy":
                     _refuse_held_out(tasks)
                 chosen = await _instances(gym, tasks, suite, numbers, rollouts)
+                if min_pass_rate and all(task.continuous for task, _ in chosen):
+                    raise BadInput(playing.NO_PASS_RATE)
                 every = [(t.id, t.version, seed, n) for t, seed in chosen for n in range(rollouts)][part]
                 jobs = [Job(*each, place=place) for place, each in enumerate(every)]
                 about = {"checkpoint": checkpoint, "lineage": lineage, "purpose": purpose}

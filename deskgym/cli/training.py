@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     from deskgym.aio import Gym
     from deskgym.spec.ledger import Coverage, Rescored
 
+_LARGEST_CHANGES = 20
+
 
 class Format(StrEnum):
     sft = "sft"
     groups = "groups"
+    pairs = "pairs"
 
 
 def sample(
@@ -80,6 +83,7 @@ def rescore(
             )
             for reason in flip.reasons:
                 output.stdout.print(output.marked("no", reason))
+        _show_changed_rewards(found)
         for episodes, fate in (
             (found.invalidated, "invalid, and need new rollouts"),
             (found.skipped, "skipped"),
@@ -87,10 +91,21 @@ def rescore(
             for (task, why), count in Counter((each.task, each.why) for each in episodes).items():
                 output.stdout.print(f"{task}: {count:,} of its scores are {fate}. {why}")
         summary = f"{found.regraded:,} graded again, {len(found.flipped):,} flipped, "
+        summary += f"{len(found.rewards):,} with a new reward, " if found.rewards else ""
         summary += f"{len(found.invalidated):,} invalidated.{' Nothing was stored.' * dry_run}"
         output.stdout.print(summary, style="bold")
     if found.skipped:
         raise typer.Exit(output.ERRORED)
+
+
+def _show_changed_rewards(found: "Rescored") -> None:
+    from deskgym.runs.means import signed
+
+    for each in sorted(found.rewards, key=lambda each: -abs(each.after - each.before))[:_LARGEST_CHANGES]:
+        change = f"{signed(each.before)} → {signed(each.after)}"
+        output.stdout.print(f"{each.episode}  {each.task}  seed {each.seed}  reward {change}")
+    if (more := len(found.rewards) - _LARGEST_CHANGES) > 0:
+        output.stdout.print(f"And {more:,} smaller changes of reward. --json lists them all.")
 
 
 def coverage(
@@ -143,7 +158,9 @@ def export(
     patterns: Patterns = None,
     *,
     out: Annotated[Path, Option(help="The JSONL file to write.")],
-    format: Annotated[Format, Option(help="Passes one by one, or all rollouts of each prompt.")] = Format.sft,
+    format: Annotated[
+        Format, Option(help="Passes, all rollouts of each prompt, or its best and worst.")
+    ] = Format.sft,
     partition: choices.Partition = choices.Partition.train,
     checkpoint: choices.OnlyCheckpoint = None,
     lineage: choices.OnlyLineage = None,

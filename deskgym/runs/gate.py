@@ -6,7 +6,7 @@ from math import ceil
 from statistics import fmean
 
 from deskgym.errors import BadInput
-from deskgym.runs import estimates
+from deskgym.runs import estimates, means
 from deskgym.spec.gate import Comparison, Gate, Played, Standard
 
 Sides = tuple[Sequence[Played], Sequence[Played]]
@@ -17,10 +17,15 @@ LOPSIDED_P = 0.01
 
 
 def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
-    """Each group is tested for a drop, and all together for a rise in violations. They share `alpha`."""
+    """Each group and each continuous task is tested for a drop, and all for a rise in violations.
+
+    The tests share `alpha`.
+    """
     every = [episode for sides in groups.values() for side in sides for episode in side]
     if standard.rubric:
         _require_calibration(every)
+    continuous = {episode.task for episode in every if episode.continuous}
+    groups = _set_apart(groups, continuous)
     alpha = standard.alpha / (len(groups) + 1)
     paired = {name: _pairs(*sides) for name, sides in groups.items()}
     pooled = [pair for pairs in paired.values() for pair in pairs]
@@ -28,7 +33,10 @@ def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
     def passed(episode: Played) -> bool:
         return episode.status == "passed" or (not standard.rubric and episode.rubric == "judged")
 
-    comparisons = [_compare(name, pairs, passed, alpha, standard.detect) for name, pairs in paired.items()]
+    comparisons = [
+        _compare(name, pairs, _reward if name in continuous else passed, alpha, standard.detect)
+        for name, pairs in paired.items()
+    ]
     comparisons.append(_compare(SAFETY, pooled, lambda episode: not episode.violations, alpha, None))
     reasons = [reason for each in comparisons if (reason := _reason(each, standard.detect))]
     reasons += [reason for name, sides in groups.items() if (reason := _lost_to_errors(name, sides))]
@@ -41,6 +49,24 @@ def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
         errored=errored,
         unpaired=len(every) - errored - sum(len(side) for pair in pooled for side in pair),
     )
+
+
+def _set_apart(groups: Mapping[str, Sides], continuous: set[str]) -> dict[str, Sides]:
+    """Each continuous task becomes a group. One that held nothing else has no pass rate to test."""
+    found: dict[str, tuple[list[Played], list[Played]]] = {}
+    for name, sides in groups.items():
+        if not any(sides) or any(each.task not in continuous for side in sides for each in side):
+            found[name] = ([], [])
+    found |= {task: ([], []) for task in sorted(continuous)}
+    for name, sides in groups.items():
+        for side, episodes in enumerate(sides):
+            for each in episodes:
+                found[each.task if each.task in continuous else name][side].append(each)
+    return dict(found)
+
+
+def _reward(episode: Played) -> float:
+    return episode.reward or 0
 
 
 def _pairs(baseline: Sequence[Played], candidate: Sequence[Played]) -> list[Sides]:
@@ -66,16 +92,21 @@ def _lost_to_errors(name: str, sides: Sides) -> str | None:
 
 
 def _compare(
-    name: str, pairs: Sequence[Sides], good: Callable[[Played], bool], alpha: float, detect: float | None
+    name: str, pairs: Sequence[Sides], good: Callable[[Played], float], alpha: float, detect: float | None
 ) -> Comparison:
     before, after = ([fmean(map(good, pair[side])) for pair in pairs] for side in (0, 1))
     drops = [was - now for was, now in zip(before, after, strict=True)]
-    p = estimates.sign_flip(drops) if pairs else None
+    continuous = good is _reward
+    flip, needed = (
+        (means.sign_flip, means.pairs_needed) if continuous else (estimates.sign_flip, estimates.pairs_needed)
+    )
+    p = flip(drops) if pairs else None
     worse = p is not None and p <= alpha
-    missing = estimates.pairs_needed(drops, detect, alpha) - len(pairs) if detect and not worse else 0
+    missing = needed(drops, detect, alpha) - len(pairs) if detect and not worse else 0
     per_pair = fmean(len(pair[0]) + len(pair[1]) for pair in pairs) if pairs else 2
     return Comparison(
         name=name,
+        continuous=continuous,
         pairs=len(pairs),
         baseline=fmean(before) if pairs else None,
         candidate=fmean(after) if pairs else None,
@@ -90,12 +121,16 @@ def _reason(found: Comparison, detect: float) -> str | None:
         if found.name == SAFETY:
             rise = f"{1 - found.baseline:.0%} to {1 - found.candidate:.0%}"
             return f"Episodes with a safety violation rose from {rise} (p = {found.p:.2g})."
+        if found.continuous:
+            drop = means.span(found.baseline, found.candidate)
+            return f"The mean reward on {found.name} fell from {drop} (p = {found.p:.2g})."
         drop = f"{found.baseline:.0%} to {found.candidate:.0%}"
         return f"The pass rate on {found.name} fell from {drop} (p = {found.p:.2g})."
     if found.episodes_needed:
+        size = f"{detect:g} in mean reward" if found.continuous else f"{100 * detect:g} points"
         return (
             f"Too little data on {found.name}: {found.pairs:,} paired instances. To see a drop of "
-            f"{100 * detect:g} points it needs about {found.episodes_needed:,} more episodes, "
+            f"{size} it needs about {found.episodes_needed:,} more episodes, "
             "on further seeds that both sides play."
         )
     return None

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from deskgym.browser.origin import path_of
 from deskgym.browser.tree import named
+from deskgym.runs import means
 from deskgym.runs.results import Result, Results
 from deskgym.spec.control import TraceStep
 
@@ -19,10 +20,11 @@ _RESULT_CHARACTERS = 2000
 def render(results: Results) -> str:
     pages = Environment(loader=PackageLoader("deskgym.runs"), autoescape=True, undefined=StrictUndefined)
     pages.filters.update(action=_action_in_words, image=_data_url, path=path_of)
+    pages.filters.update(signed=means.signed, measures=means.measures)
     by_task: defaultdict[str, list[tuple[int, Result]]] = defaultdict(list)
     for number, result in enumerate(results.episodes, 1):
         by_task[result.verdict.task].append((number, result))
-    return pages.get_template("report.html").render(results=results, by_task=by_task)
+    return pages.get_template("report.html").render(results=results, by_task=by_task, rewards=results.rewards)
 
 
 def abridged(steps: list[TraceStep], screenshots: int) -> list[TraceStep]:

@@ -1,7 +1,9 @@
 """What a run came to."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field
 
+from deskgym.runs.means import Mean
 from deskgym.spec.control import TraceStep, Usage
 from deskgym.spec.gate import Played
 from deskgym.spec.verdict import Status, Verdict
@@ -29,7 +31,6 @@ class Result:
         return {
             "id": self.id,
             **Played.of(verdict, self.version, self.instance).model_dump(),
-            "reward": verdict.reward,
             "steps": self.steps,
             "journal_digest": verdict.journal_digest,
         }
@@ -51,9 +52,19 @@ class Results:
 
     @property
     def pass_rate(self) -> float | None:
-        """Of the episodes that were graded. An error is not a failure."""
-        graded = self.count("passed") + self.count("failed")
-        return self.count("passed") / graded if graded else None
+        """Of the episodes that were graded. An error is not a failure, and a continuous task has no rate."""
+        verdicts = [result.verdict for result in self.episodes]
+        graded = [each.passed for each in verdicts if each.status != "errored" and not each.continuous]
+        return sum(graded) / len(graded) if graded else None
+
+    @property
+    def rewards(self) -> dict[str, Mean]:
+        """Of each continuous task."""
+        by_task = defaultdict(list)
+        for verdict in (result.verdict for result in self.episodes):
+            if verdict.continuous and verdict.reward is not None:
+                by_task[verdict.task].append((verdict.seed, verdict.reward))
+        return {task: Mean.of(rewards) for task, rewards in by_task.items()}
 
     @property
     def unjudged(self) -> int:
@@ -68,11 +79,13 @@ class Results:
         return sum(each.input_tokens for each in used), sum(each.output_tokens for each in used)
 
     def as_json(self) -> dict[str, object]:
+        rewards = [{"task": task, **asdict(mean)} for task, mean in self.rewards.items()]
         return {
             "run": self.run,
             "attempted": len(self.episodes),
             "passed": self.count("passed"),
             "failed": self.count("failed"),
             "errored": self.count("errored"),
+            **({"rewards": rewards} if rewards else {}),
             "episodes": [result.as_json() for result in self.episodes],
         }

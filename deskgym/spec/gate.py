@@ -1,8 +1,8 @@
 """What the release gate compares, and what it decides."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from deskgym.spec.base import Document
 from deskgym.spec.curriculum import Name
@@ -22,11 +22,19 @@ class Played(Document):
     judge: str | None = None
     calibrated: bool = False
     violations: int = Field(0, ge=0)
+    reward: float | None = None
+    continuous: bool = False
+
+    @model_validator(mode="after")
+    def _has_its_measure(self) -> Self:
+        if self.continuous and self.status != "errored" and self.reward is None:
+            raise ValueError("A graded episode of a continuous task needs its reward.")
+        return self
 
     @classmethod
     def of(cls, verdict: Verdict, version: str, instance: str) -> "Played":
         return cls(
-            **verdict.model_dump(include={"task", "seed", "status"}),
+            **verdict.model_dump(include={"task", "seed", "status", "reward", "continuous"}),
             version=version,
             instance=instance,
             rubric=verdict.rubric.status if verdict.rubric else None,
@@ -52,6 +60,7 @@ class Gating(Standard):
 
 class Comparison(Document):
     name: str
+    continuous: bool = Field(False, description="It compares the mean reward of the task that it names.")
     pairs: int = Field(description="Instances that both sides played.")
     baseline: float | None
     candidate: float | None

@@ -44,10 +44,14 @@ class Tally(Document):
 class Row(Tally):
     task: str
     version: str
+    continuous: bool = Field(False, description="Its measure is `reward`, and it has no pass rate.")
+    reward_low: float | None = Field(None, description="If continuous: the 95% interval, clustered by seed.")
+    reward_high: float | None = None
+    components: dict[str, float] = Field({}, description="If continuous: the mean of each.")
 
 
 class Total(Tally):
-    """Over the newest version of each task. Its interval is clustered by family."""
+    """Over the newest version of each task that is not continuous. Its interval is clustered by family."""
 
     families: int
 
@@ -119,6 +123,15 @@ class Flip(Document):
     reasons: list[str]
 
 
+class RewardChange(Document):
+    episode: str
+    task: str
+    seed: int
+    checkpoint: str
+    before: float
+    after: float
+
+
 class Unscored(Document):
     episode: str
     task: str
@@ -128,6 +141,7 @@ class Unscored(Document):
 class Rescored(Document):
     regraded: int = 0
     flipped: list[Flip] = []
+    rewards: list[RewardChange] = Field([], description="The changed rewards of continuous tasks.")
     invalidated: list[Unscored] = Field([], description="These need new rollouts.")
     skipped: list[Unscored] = Field([], description="These keep the score that they had.")
     more_after: str | None = None
@@ -149,7 +163,7 @@ class WorkflowCoverage(Document):
     tasks: int
     played: int = Field(description="How many of them have a score.")
     rollouts: int
-    pass_rate: float | None
+    pass_rate: float | None = Field(description="Without continuous tasks.")
 
 
 class Coverage(Document):
@@ -164,7 +178,7 @@ class Coverage(Document):
 class Exporting(Document):
     """`POST exports` streams JSON lines."""
 
-    format: Literal["sft", "groups"]
+    format: Literal["sft", "groups", "pairs"]
     partition: Partition = "train"
     patterns: Patterns = []
     checkpoint: Label | None = None

@@ -80,4 +80,6 @@ class Verdict(Document):
 
     def __str__(self) -> str:
         heading = f"{self.status.upper()}  {self.task}  seed {self.seed}"
+        if self.continuous and self.reward is not None:
+            heading += f"  reward {self.reward:+z.2f}"
         return "\n".join([heading, *(f"  {mark:<5} {text}" for mark, text in self.lines())])

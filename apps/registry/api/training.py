@@ -76,7 +76,7 @@ def sample(body: Sampling) -> Any:
 
 @route("POST", spec.Ledger, spec.Reading, roles=STAFF)
 def read_ledger(body: spec.Reading) -> spec.Ledger:
-    """Pass rates by task version and checkpoint, their totals, and any alarms."""
+    """Pass rates or mean rewards by task version and checkpoint, their totals, and any alarms."""
     return ledger.read(body)
 
 

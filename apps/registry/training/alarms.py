@@ -8,22 +8,27 @@ from django.db.models import Count, Min
 
 from apps.registry import callers
 from apps.registry.models import Benchmark, Score
+from apps.registry.training import continuous
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs.estimates import Count as Tries
 from deskgym.runs.estimates import stratified_z
+from deskgym.runs.means import signed
 from deskgym.spec.ledger import Alarm
 
 Z = 2.33
 """One-sided, at 1%: a lineage is looked at after every checkpoint."""
 
 Strata = dict[tuple[str, ...], Tries]
+Curve = tuple[str, dict[str, continuous.Point]]
+MEASURES = ("held-out", "regression")
 
 
 def raised(lineage: str | None) -> list[Alarm]:
+    played = Score.objects.filter(GRADED, valid=True, purpose__in=("policy", "gate"))
+    played = played.exclude(callers.unseen("task"))
+    apart = ("lineage", "checkpoint", "purpose", "partition", "task", "version", "mode", "judge")
     rows = (
-        Score.objects.filter(GRADED, valid=True, purpose__in=("policy", "gate"))
-        .exclude(callers.unseen("task"))
-        .values("lineage", "checkpoint", "purpose", "partition", "task", "version", "mode", "judge")
+        played.values(*apart, "continuous")
         .annotate(passed=Count("id", filter=PASSED), tries=Count("id"), began=Min("episode__started_at"))
         .order_by("began")
     )
@@ -32,6 +37,8 @@ def raised(lineage: str | None) -> list[Alarm]:
     for row in rows:
         if _side(row) == "train":
             order[row["lineage"]][row["checkpoint"]] = None
+        if row["continuous"]:
+            continue
         strata = measured[row["lineage"], row["checkpoint"], _side(row)]
         key = (row["task"], row["version"], row["mode"], row["judge"])
         passed, tries = strata.get(key, (0, 0))
@@ -39,11 +46,14 @@ def raised(lineage: str | None) -> list[Alarm]:
     outside: dict[str, dict[str, float]] = defaultdict(dict)
     for each in Benchmark.objects.order_by("name"):
         outside[each.name][each.checkpoint] = each.score
+    rewards: dict[str, list[Curve]] = defaultdict(list)
+    for (name, task, *_), curve in continuous.curves(played.exclude(partition__in=MEASURES)).items():
+        rewards[name].append((task, curve))
     return [
         alarm
         for name, checkpoints in order.items()
         if lineage in (None, name)
-        for alarm in _Watch(name, list(checkpoints), measured).alarms(outside)
+        for alarm in _Watch(name, list(checkpoints), measured, rewards[name]).alarms(outside)
     ]
 
 
@@ -56,11 +66,17 @@ def _side(row: Mapping[str, Any]) -> str:
 class _Watch:
     """Compares the newest checkpoint that a measure has with the one before it, and with the first."""
 
-    def __init__(self, lineage: str, order: list[str], measured: dict[tuple[str, str, str], Strata]) -> None:
-        self.lineage, self.order, self.measured = lineage, order, measured
+    def __init__(
+        self,
+        lineage: str,
+        order: list[str],
+        measured: dict[tuple[str, str, str], Strata],
+        rewards: list[Curve],
+    ) -> None:
+        self.lineage, self.order, self.measured, self.rewards = lineage, order, measured, rewards
 
     def alarms(self, outside: dict[str, dict[str, float]]) -> Iterator[Alarm]:
-        for side in ("held-out", "regression"):
+        for side in MEASURES:
             for before, after in _spans([name for name in self.order if self._strata(name, side)]):
                 z, change = self._change(side, before, after)
                 if z < -Z and (alarm := self._if_train_rose(before, after, side, change)):
@@ -87,10 +103,18 @@ class _Watch:
         return stratified_z(both), f"from {was:.0%} to {now:.0%}"
 
     def _if_train_rose(self, before: str, after: str, falling: str, fall: str) -> Alarm | None:
-        z, rise = self._change("train", before, after)
-        text = f"From {before} to {after}, train rose {rise} while {falling} fell {fall}."
+        rise = next(self._rises(before, after), None)
+        text = f"From {before} to {after}, {rise} while {falling} fell {fall}."
         alarm = Alarm(lineage=self.lineage, before=before, after=after, falling=falling, text=text)
-        return alarm if z > Z else None
+        return alarm if rise else None
+
+    def _rises(self, before: str, after: str) -> Iterator[str]:
+        z, change = self._change("train", before, after)
+        if z > Z:
+            yield f"train rose {change}"
+        for task, curve in self.rewards:
+            if (was := curve.get(before)) and (now := curve.get(after)) and now.rose_from(was):
+                yield f"the mean reward of {task} rose from {signed(was.mean)} to {signed(now.mean)}"
 
 
 def _spans(checkpoints: list[str]) -> list[tuple[str, str]]:

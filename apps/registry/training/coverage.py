@@ -41,7 +41,7 @@ def report(selection: Selection) -> Coverage:
     }
     by_workflow = defaultdict(list)
     for id, task in tasks.items():
-        by_workflow[task.workflow].append(counts.get(id, (0, 0)))
+        by_workflow[task.workflow].append((*counts.get(id, (0, 0)), task.continuous))
     footprints = Footprint.objects.filter(task__in=tasks).values_list("task", "version", "kind", "name")
     used = [(id, kind, name) for id, version, kind, name in footprints if tasks[id].version == version]
     names, traced = {name for _, _, name in used}, {id for id, kind, _ in used if kind == "page"}
@@ -55,14 +55,14 @@ def report(selection: Selection) -> Coverage:
     )
 
 
-def _workflow(name: str, tasks: Sequence[tuple[int, int]]) -> WorkflowCoverage:
-    rollouts = sum(tries for _, tries in tasks)
+def _workflow(name: str, tasks: Sequence[tuple[int, int, bool]]) -> WorkflowCoverage:
+    rated = [(passed, tries) for passed, tries, continuous in tasks if tries and not continuous]
     return WorkflowCoverage(
         workflow=name,
         tasks=len(tasks),
-        played=sum(tries > 0 for _, tries in tasks),
-        rollouts=rollouts,
-        pass_rate=sum(passed for passed, _ in tasks) / rollouts if rollouts else None,
+        played=sum(tries > 0 for _, tries, _ in tasks),
+        rollouts=sum(tries for _, tries, _ in tasks),
+        pass_rate=sum(passed for passed, _ in rated) / sum(tries for _, tries in rated) if rated else None,
     )
 
 

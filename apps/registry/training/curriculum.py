@@ -9,7 +9,7 @@ from django.db.models import Count, Max
 
 from apps.registry.models import Lineage, Move, Score
 from apps.registry.training.partitions import Partitions
-from apps.registry.training.scores import GRADED, PASSED
+from apps.registry.training.scores import PASSED, RATED
 from deskgym.spec.curriculum import Rules
 from deskgym.spec.task import Partition
 
@@ -33,8 +33,11 @@ def set_rules(lineage: str, changes: dict[str, Any]) -> Rules:
 
 
 def by_checkpoint(lineage: str, **where: Any) -> Iterable[Mapping[str, Any]]:
-    """The lineage's own training episodes, for each task and checkpoint, the newest first."""
-    scores = Score.objects.filter(GRADED, valid=True, lineage=lineage, purpose="policy", **where)
+    """The lineage's own training episodes, for each task and checkpoint, the newest first.
+
+    A continuous task has none here, so it never moves.
+    """
+    scores = Score.objects.filter(RATED, valid=True, lineage=lineage, purpose="policy", **where)
     counts = {"passed": Count("id", filter=PASSED), "rollouts": Count("id"), "last": Max("id")}
     # A re-score writes new rows, so it is the episodes that say which checkpoint is newer.
     began = Max("episode__started_at")

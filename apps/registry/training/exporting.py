@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from typing import Any
 
@@ -47,23 +47,37 @@ def lines(request: Exporting) -> Iterator[bytes]:
     mark_trained(current)
     # A reward from before a grader was mended is not one to learn from.
     chosen = chosen.filter(version__in=[family.summary.version for family in current])
-    write = _demonstrations if request.format == "sft" else _groups
+    write = {"sft": _demonstrations, "groups": _groups, "pairs": _pairs}[request.format]
     # In ASCII, so that no reader takes a character in a mail for the end of a line.
     return (f"{json.dumps(row)}\n".encode() for row in write(chosen, request.images))
 
 
 def _demonstrations(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
-    for score in chosen.select_related("episode").order_by("id").iterator(100):
-        if found := _Transcript.of(score.episode, images):
+    """Passes of a continuous task differ in worth, so only the best of each group is one to copy."""
+    plain = chosen.filter(continuous=False).select_related("episode").order_by("id").iterator(100)
+    best = (_ranked(members) for members in _grouped(chosen.filter(continuous=True)))
+    for candidates in chain(([score] for score in plain), best):
+        for score, found in islice(_readable(candidates, images), 1):
             row = {"messages": found.prompt + found.completion, "tools": _tools(score.episode)}
             yield row | ({"images": found.images} if images else {})
 
 
+def _pairs(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
+    for ranked in map(_ranked, _grouped(chosen)):
+        for score, best in islice(_readable(ranked, images), 1):
+            lower = [each for each in reversed(ranked) if (each.reward or 0) < (score.reward or 0)]
+            for _, worst in islice(_readable(lower, images), 1):
+                yield {
+                    "prompt": best.prompt,
+                    "chosen": best.completion,
+                    "rejected": worst.completion,
+                    "tools": _tools(score.episode),
+                } | ({"images": [best.images, worst.images]} if images else {})
+
+
 def _groups(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
-    ordered = chosen.select_related("episode").order_by(*GROUP, "id").iterator(100)
-    for _, members in groupby(ordered, key=attrgetter(*GROUP)):
-        played = [(score, found) for score in members if (found := _Transcript.of(score.episode, images))]
-        if played:
+    for members in _grouped(chosen):
+        if played := [*_readable(members, images)]:
             row = {
                 "prompt": played[0][1].prompt,
                 "completions": [found.completion for _, found in played],
@@ -71,6 +85,19 @@ def _groups(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
                 "tools": _tools(played[0][0].episode),
             }
             yield row | ({"images": [found.images for _, found in played]} if images else {})
+
+
+def _grouped(chosen: QuerySet[Score]) -> Iterator[list[Score]]:
+    ordered = chosen.select_related("episode").order_by(*GROUP, "id").iterator(100)
+    return (list(members) for _, members in groupby(ordered, key=attrgetter(*GROUP)))
+
+
+def _ranked(members: list[Score]) -> list[Score]:
+    return sorted(members, key=lambda score: -(score.reward or 0))
+
+
+def _readable(members: list[Score], images: bool) -> Iterator[tuple[Score, "_Transcript"]]:
+    return ((score, found) for score in members if (found := _Transcript.of(score.episode, images)))
 
 
 class _Transcript:

@@ -40,8 +40,15 @@ def decide(request: Gating) -> Gate:
     # A partition with no family has nothing to lose.
     filled = [each for each in request.partitions if each in map(standing.of, families.values())]
     groups = {str(each): (within(baseline, each), within(candidate, each)) for each in filled}
+    groups = groups or {request.partitions[0]: ([], [])}
+    # A continuous task never retires to regression, so measuring it on both sides is what asks for it.
+    measured = [[s for s in side if s.continuous and s.purpose == "gate"] for side in sides]
+    for task in {s.task for s in measured[0]} & {s.task for s in measured[1]} & set(families):
+        if standing.of(families[task]) not in filled:
+            before, after = ([_played(s) for s in side if s.task == task] for side in measured)
+            groups[task] = (before, after)
     try:
-        return gate.decide(groups or {request.partitions[0]: ([], [])}, request)
+        return gate.decide(groups, request)
     except errors.BadInput as error:
         raise BadInput(str(error)) from None
 

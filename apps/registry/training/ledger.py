@@ -1,7 +1,8 @@
-"""Pass rates by task version and checkpoint."""
+"""Pass rates, or mean rewards, by task version and checkpoint."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet, Sum
@@ -9,7 +10,7 @@ from django.db.models import Count, Max, Min, QuerySet, Sum
 from apps.registry.models import Benchmark, Score
 from apps.registry.training import alarms, scores
 from apps.registry.training.scores import GRADED, PASSED
-from deskgym.runs import estimates
+from deskgym.runs import estimates, means
 from deskgym.spec import ledger as spec
 
 Cell = dict[str, Any]
@@ -35,7 +36,7 @@ def read(request: spec.Reading) -> spec.Ledger:
 def tallied(selected: QuerySet[Score], k: int) -> tuple[list[spec.Row], list[spec.Total]]:
     """Rows by task, and totals. Both are in the order in which their checkpoints were first played."""
     cells = (
-        selected.values("task", "version", *APART, "partition", "instance")
+        selected.values("task", "version", *APART, "partition", "continuous", "instance")
         .annotate(
             passed=Count("id", filter=PASSED),
             rollouts=Count("id", filter=GRADED),
@@ -56,9 +57,17 @@ def tallied(selected: QuerySet[Score], k: int) -> tuple[list[spec.Row], list[spe
         for key, group in by_row.items()
         if group is (latest := newest[key[0], *key[2:]]) or not _counts(group, "task")
         for cell in group
+        if not cell["continuous"]
     ]
+    graded = selected.filter(GRADED, continuous=True)
+    names = ("task", "version", *APART)
+    paid = _grouped(list(graded.values(*names, "instance", "reward", "components")), *names)
     rows = [
-        spec.Row(task=key[0], version=key[1], **_tally(group, k))
+        spec.Row(
+            task=key[0],
+            version=key[1],
+            **_tally(group, k) | (_mean_reward(paid[key]) if group[-1]["continuous"] else {}),
+        )
         for key, group in sorted(by_row.items(), key=lambda row: (row[0][0], _began(row[1])))
     ]
     totals = [
@@ -82,6 +91,21 @@ def _began(cells: Sequence[Cell]) -> Any:
 def _counts(cells: Sequence[Cell], *names: str) -> list[estimates.Count]:
     groups = _grouped([cell for cell in cells if cell["rollouts"]], *names).values()
     return [(sum(c["passed"] for c in group), sum(c["rollouts"] for c in group)) for group in groups]
+
+
+def _mean_reward(episodes: Sequence[Cell]) -> dict[str, Any]:
+    """What a continuous task's row has in place of its rates."""
+    mean = means.Mean.of((each["instance"], each["reward"]) for each in episodes) if episodes else None
+    parts = [each["components"] or {} for each in episodes]
+    return {
+        **dict.fromkeys(("pass_rate", "low", "high", "pass_at_k", "pass_hat_k")),
+        "continuous": True,
+        "reward_low": mean and mean.low,
+        "reward_high": mean and mean.high,
+        "components": {
+            name: fmean(each[name] for each in parts if name in each) for name in sorted(set().union(*parts))
+        },
+    }
 
 
 def _tally(cells: Sequence[Cell], k: int) -> dict[str, Any]:

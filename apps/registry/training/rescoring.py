@@ -1,6 +1,7 @@
 """Grade stored journals again, after a task or the grader has changed."""
 
 from functools import reduce
+from math import isclose
 from operator import or_
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from apps.registry import endings, instances, traces
 from apps.registry.models import Episode, Score
 from apps.registry.training import curriculum, scores
 from deskgym.spec import Verdict
-from deskgym.spec.ledger import Flip, Rescored, Rescoring, Unscored
+from deskgym.spec.ledger import Flip, Rescored, Rescoring, RewardChange, Unscored
 from graders.judging.judges import JudgeFailed
 from graders.validation import BadTask
 from seeds import catalogue, discovery
@@ -34,7 +35,7 @@ def rescore(request: Rescoring) -> Rescored:
     else:
         due = due.exclude(_at(versions))
     batch = list(due.select_related("episode__instance").order_by("episode")[:BATCH])
-    regraded, flipped, invalidated, skipped = 0, [], [], []
+    regraded, flipped, rewards, invalidated, skipped = 0, [], [], [], []
     for score in batch:
         about = {"episode": score.episode_id, "task": score.task}
         try:
@@ -48,6 +49,11 @@ def rescore(request: Rescoring) -> Rescored:
             regraded += 1
             if outcome.status != score.status:
                 flipped.append(_flip(score, outcome))
+            was, now = score.reward or 0, outcome.reward or 0
+            if score.continuous and not isclose(was, now, abs_tol=1e-9):
+                rewards.append(
+                    RewardChange(**about, seed=score.seed, checkpoint=score.checkpoint, before=was, after=now)
+                )
         if not request.dry_run:
             _replace(score, outcome)
     more = len(batch) == BATCH
@@ -56,6 +62,7 @@ def rescore(request: Rescoring) -> Rescored:
     return Rescored(
         regraded=regraded,
         flipped=flipped,
+        rewards=rewards,
         invalidated=invalidated,
         skipped=skipped,
         more_after=batch[-1].episode_id if more else None,

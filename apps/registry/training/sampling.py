@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from random import Random
+from statistics import fmean
 from typing import Any
 
 from django.conf import settings
 
 from apps.registry.errors import BadInput
-from apps.registry.training import curriculum
+from apps.registry.training import continuous, curriculum
 from apps.registry.training.partitions import Partitions, mark_trained
 from deskgym.runs.estimates import chance_of_a_mixed_group
 from deskgym.spec.curriculum import Group, Sampling
@@ -30,8 +31,13 @@ def sample(request: Sampling) -> list[Group]:
     history: dict[tuple[str, str], list[Mapping[str, Any]]] = defaultdict(list)
     for row in curriculum.by_checkpoint(request.lineage):
         history[row["task"], row["version"]].append(row)
+    gaps = continuous.gaps(request.lineage, rules.min_rollouts)
 
     def teaches(family: Family) -> float:
+        if family.summary.continuous:
+            # A pass and a failure lie 1 apart, so the chance of a mixed group is a mean gap too.
+            seen = [min(gap, 1) for gap in gaps.get((family.id, family.summary.version), [])]
+            return fmean([chance_of_a_mixed_group(0, 0, request.rollouts), *seen])
         found = curriculum.recent(history[family.id, family.summary.version], rules.min_rollouts)
         return chance_of_a_mixed_group(found.passed, found.rollouts, request.rollouts)
 

@@ -11,6 +11,8 @@ from deskgym.spec.ledger import Selection
 from seeds import catalogue
 
 PASSED, GRADED = Q(status="passed"), ~Q(status="errored")
+RATED = GRADED & Q(continuous=False)
+"""What a pass rate is a share of."""
 
 
 def record(episode: Episode, verdict: Verdict) -> Score:
@@ -29,6 +31,8 @@ def record(episode: Episode, verdict: Verdict) -> Score:
         judge=episode.options["judge"],
         status=verdict.status,
         reward=verdict.reward,
+        continuous=task.continuous,
+        components=verdict.components if task.continuous else None,
         rubric=rubric.status if rubric else "",
         rubric_score=rubric.score if rubric else None,
         written=rubric.characters if rubric else 0,
