@@ -1,7 +1,7 @@
 """What is being played now, and what has lately finished."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -9,10 +9,11 @@ from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from apps.registry import callers
-from apps.registry.models import Episode, Run
+from apps.registry.models import Episode, Run, Score
 from apps.registry.training import scores
 from apps.studio.dashboards import charts
 from deskgym.runs import estimates
+from deskgym.runs.means import Mean
 from deskgym.spec.ledger import Selection
 
 ENDINGS = ("passed", "failed", "errored")
@@ -50,6 +51,8 @@ class Standing:
     pass_rate: float | None
     low: float | None
     high: float | None
+    rewards: dict[str, Mean]
+    """Of each continuous task. Those are in no pass rate."""
 
 
 def runs() -> QuerySet[Run]:
@@ -68,18 +71,28 @@ def standings(shown: Sequence[Run]) -> list[Standing]:
     rows = callers.episodes().filter(run__in=shown).values_list("run", "instance__task", "status")
     for run, task, status, count in rows.annotate(Count("id")):
         by_task[run][task][status] = count
-    return [_standing(run, [*by_task[run.id].values()]) for run in shown]
+    continuous = Score.objects.filter(scores.GRADED, continuous=True, episode__run__in=shown)
+    paid = callers.episodes().filter(id__in=continuous.values("episode")).order_by("instance__task")
+    rewards: dict[str, dict[str, list[tuple[int, float]]]] = defaultdict(lambda: defaultdict(list))
+    for run, task, seed, reward in paid.values_list("run", "instance__task", "instance__seed", "reward"):
+        rewards[run][task].append((seed, reward or 0))
+    return [
+        _standing(run, by_task[run.id], {task: Mean.of(each) for task, each in rewards[run.id].items()})
+        for run in shown
+    ]
 
 
-def _standing(run: Run, tasks: Sequence[Counter[str]]) -> Standing:
-    every = sum(tasks, Counter[str]())
-    graded = [(each["passed"], n) for each in tasks if (n := each["passed"] + each["failed"])]
+def _standing(run: Run, tasks: Mapping[str, Counter[str]], rewards: dict[str, Mean]) -> Standing:
+    every = sum(tasks.values(), Counter[str]())
+    rated = [each for task, each in tasks.items() if task not in rewards]
+    graded = [(each["passed"], n) for each in rated if (n := each["passed"] + each["failed"])]
     counts = {status: every[status] for status in (*ENDINGS, "live")}
     # An audit plays wrong solutions on purpose, so it has no rate.
     if run.purpose == "audit" or not graded:
-        return Standing(run, counts, every.total(), len(tasks), None, None, None)
-    rate = every["passed"] / (every["passed"] + every["failed"])
-    return Standing(run, counts, every.total(), len(tasks), rate, *estimates.clustered_interval(graded))
+        return Standing(run, counts, every.total(), len(tasks), None, None, None, rewards)
+    rate = sum(passed for passed, _ in graded) / sum(tries for _, tries in graded)
+    low, high = estimates.clustered_interval(graded)
+    return Standing(run, counts, every.total(), len(tasks), rate, low, high, rewards)
 
 
 def live() -> int:

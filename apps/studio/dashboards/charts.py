@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from deskgym.spec.ledger import Tally
+from deskgym.runs.means import signed
+from deskgym.spec.ledger import Row, Tally
 
 MOST_LABELS = 8
 MOST_WHISKERS = 24
@@ -48,6 +49,15 @@ class Rates:
 
 
 @dataclass(frozen=True)
+class Rewards:
+    line: Line
+    across: list[Tick]
+    up: list[Tick]
+    whiskers: bool
+    zero: float
+
+
+@dataclass(frozen=True)
 class Bar:
     label: str
     x: float
@@ -81,6 +91,28 @@ def rates(checkpoints: Sequence[str], series: Mapping[str, Sequence[Tally]]) -> 
     return Rates(lines, _across(checkpoints), up, whiskers)
 
 
+def rewards(rows: Sequence[Row]) -> Rewards:
+    """The axis always reaches 0, which parts a gain from a loss."""
+    checkpoints, means = [row.checkpoint for row in rows], [row.reward or 0 for row in rows]
+    ends = [end for row in rows for end in (row.reward_low, row.reward_high) if end is not None]
+    # Two episodes can give an interval that would flatten the whole curve, so it is cut at the axis's end.
+    reach = max(max(0, *means) - min(0, *means), 0.5)
+    shown = [0, *means, *(min(max(end, min(means) - reach), max(means) + reach) for end in ends)]
+    step = _round_step(100 * (max(shown) - min(shown)) / 5) / 100
+    first = floor(min(shown) / step)
+    last = max(ceil(max(shown) / step), first + 1)
+
+    def y(reward: float) -> float:
+        return _y(min(max((reward / step - first) / (last - first), 0), 1))
+
+    marks = [
+        Mark(x, y(mean), y(_or(row.reward_high, mean)), y(_or(row.reward_low, mean)), row)
+        for x, mean, row in zip(_centres(checkpoints), means, rows, strict=True)
+    ]
+    up = [(y(n * step), signed(n * step) if n else "0") for n in range(first, last + 1)]
+    return Rewards(Line("task", marks), _across(checkpoints), up, len(rows) <= MOST_WHISKERS, y(0))
+
+
 def bars(columns: Sequence[tuple[str, Mapping[str, int]]]) -> Bars:
     step = _round_step(max(sum(counts.values()) for _, counts in columns) / 4)
     labels, width, drawn = [label for label, _ in columns], 72 / len(columns), []
@@ -91,6 +123,10 @@ def bars(columns: Sequence[tuple[str, Mapping[str, int]]]) -> Bars:
             parts.append((name, count, _y(total / (4 * step)), round(100 * count / (4 * step), 2)))
         drawn.append(Bar(label, round(x - width / 2, 2), round(width, 2), parts))
     return Bars(drawn, _across(labels), [(_y(n / 4), f"{n * step:,}") for n in range(5)])
+
+
+def _or(end: float | None, mean: float) -> float:
+    return mean if end is None else end
 
 
 def _y(share: float | None) -> float:

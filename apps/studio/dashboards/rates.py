@@ -57,9 +57,9 @@ class TaskRate:
     trend: charts.Rates
 
 
-def sheet(lineage: str | None, way: str | None) -> Sheet | None:
+def sheet(lineage: str | None, way: str | None, *, continuous: bool = False) -> Sheet | None:
     """What is not asked for, or has no scores, gives way to whatever was scored last."""
-    every = scores.selected(Selection())
+    every = scores.selected(Selection()).filter(continuous=continuous)
     kinds = list(every.values_list("lineage", "mode", "judge").annotate(last=Max("id")).order_by("-last"))
     if not kinds:
         return None

@@ -12,7 +12,7 @@ from apps.registry.models import Benchmark
 from apps.registry.training import alarms, coverage
 from apps.studio import navigation
 from apps.studio.access import StudioRequest, requires
-from apps.studio.dashboards import activity, agreement, rates
+from apps.studio.dashboards import activity, agreement, charts, rates
 from apps.workplace.responses import is_htmx
 from deskgym.spec.calibration import NewCalibration
 from deskgym.spec.ledger import Selection
@@ -62,6 +62,14 @@ def pass_rates(request: StudioRequest) -> HttpResponse:
         "sides": dict(Counter(each.side for each in tasks)),
     }
     return _show(request, "pass_rates", context)
+
+
+@requires()
+def rewards(request: StudioRequest) -> HttpResponse:
+    sheet = rates.sheet(request.GET.get("lineage"), request.GET.get("way"), continuous=True)
+    by_task = sheet.by_task() if sheet else {}
+    curves = {task: charts.rewards([*rows.values()]) for task, rows in by_task.items()}
+    return _show(request, "rewards", {"sheet": sheet, "curves": curves})
 
 
 @requires("admin")
@@ -114,6 +122,7 @@ navigation.add(navigation.Tab("Dashboards", "/studio/dashboards/", "chart-line",
 urlpatterns = [
     path("", runs, name="dashboards"),
     path("pass-rates/", pass_rates, name="dashboard-pass-rates"),
+    path("rewards/", rewards, name="dashboard-rewards"),
     path("held-out/", held_out, name="dashboard-held-out"),
     path("calibration/", calibration, name="dashboard-calibration"),
     path("coverage/", covered, name="dashboard-coverage"),

@@ -46,6 +46,7 @@ _ENDINGS = {
     "step_limit": "The step limit was reached",
     "time_limit": "The time ran out",
     "request_limit": "The request limit was reached",
+    "task": "The task came to its end",
     "aborted": "The episode was given up",
     "expired": "The episode expired",
 }

@@ -1,8 +1,16 @@
-"""`{% load charts %}`: shares, as words and as places on an axis."""
+"""`{% load charts %}`: shares and rewards, as words and as places on an axis."""
 
 from django import template
 
+from deskgym.runs import means
+
 register = template.Library()
+register.filter(means.signed)
+
+
+@register.filter
+def measures(components: dict[str, float]) -> list[tuple[str, str]]:
+    return [*means.measures(components).items()]
 
 
 @register.filter

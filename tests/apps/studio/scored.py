@@ -42,8 +42,16 @@ def score(task, passed, failed, *, errored=0, live=0, run=None, ago=timedelta(),
     known = {"task": task, "version": version, "seed": 0, "partition": partition, "unseen": []}
     models.Score.objects.bulk_create(
         models.Score(
-            episode=each, status=each.status, reward=each.status == "passed", **known | usual | given
+            episode=each, status=each.status, **{"reward": each.status == "passed"} | known | usual | given
         )
         for each in episodes
         if each.status != "live"
     )
+
+
+def earn(task, rewards, **given):
+    """Scores of a continuous task, each on an instance of its own."""
+    for number, reward in enumerate(rewards):
+        own = {"reward": reward, "instance": str(number), "components": {"profit": 1000 * reward}}
+        score(task, int(reward > 0), int(reward <= 0), continuous=True, **own | given)
+        models.Episode.objects.filter(scores=models.Score.objects.latest("id")).update(reward=reward)

@@ -11,9 +11,9 @@ from apps.registry.training import curriculum, ledger
 from apps.studio.dashboards import charts
 from deskgym.spec.ledger import Reading
 from graders.judging.rubrics import shared_criteria, version_of
-from tests.apps.studio.scored import HELD_OUT, OTHER, TRAIN, forget_all, new_run, score
+from tests.apps.studio.scored import HELD_OUT, OTHER, TRAIN, earn, forget_all, new_run, score
 
-PAGES = ["", "pass-rates/", "held-out/", "calibration/", "coverage/"]
+PAGES = ["", "pass-rates/", "held-out/", "calibration/", "coverage/", "rewards/"]
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def calibrate(id, kappa, *, policy="v1", version=None):
     list(
         zip(
             PAGES,
-            ["run --suite smoke", "run --agent", "run --agent", "calibrate", "coverage --play"],
+            ["run --suite smoke", "run --agent", "run --agent", "calibrate", "coverage --play", "run"],
             strict=True,
         )
     ),
@@ -124,6 +124,34 @@ def test_held_out_is_set_against_train_with_the_alarm(read):
     assert "train rose from 20% to 60% while held-out fell from 70% to 30%" in said
 
 
+def test_a_continuous_task_shows_its_mean_reward_and_is_in_no_pass_rate(read):
+    run = new_run("mixed")
+    score(TRAIN, 1, 3, run=run)
+    earn(OTHER, [-0.6, -0.5, -0.4], run=run)
+    earn(OTHER, [1.4, 1.5, 1.6], checkpoint="step-2")
+    assert "25% reward -0.50 5% to 70% -0.75 to -0.25" in read("")
+    assert "step-1 Train 25%" in read("pass-rates/")
+    assert (OTHER in read.html, "step-2" in read.html) == (False, False)
+    assert "step-2 +1.50 +1.25 to +1.75 1,500 3 0 step-1 -0.50 -0.75 to -0.25 -500 3 0" in read("rewards/")
+    assert 'points="25.0,83.33 75.0,16.67"' in read.html
+
+
+def test_the_catalogue_gives_a_continuous_task_a_mean_reward(read, signed_in):
+    earn(OTHER, [-0.6, -0.5, -0.4])
+    assert "Reward -0.50 ± 0.25" in strip_tags(signed_in().get("/studio/tasks/").text)
+    assert "-0.75 to -0.25" in signed_in().get(f"/studio/tasks/{OTHER}/").text
+
+
+@pytest.mark.parametrize("rewards", [[0, 0], [-1.5, -1.4], [0.001], [2, -1.5], [400, 900]])
+def test_a_reward_chart_holds_zero_and_every_mark(rewards):
+    earn(OTHER, rewards, checkpoint="charted")
+    chart = charts.rewards(ledger.read(Reading(checkpoint="charted")).rows)
+    [mark] = chart.line.marks
+    assert 0 <= mark.top <= mark.y <= mark.bottom <= 100
+    assert (chart.zero, "0") in chart.up
+    assert (mark.y < chart.zero, len(chart.up) <= 8) == (sum(rewards) > 0, True)
+
+
 def test_calibration_shows_each_criterions_latest_standing(read):
     calibrate("apologizes", 0.9, policy="v0")
     calibrate("thanks", 0.2)
@@ -154,6 +182,7 @@ def test_queries_stay_flat_and_names_stay_text(read, signed_in, page):
             named = {"checkpoint": f'"><i>{n}', "lineage": '"><i>'}
             for task in (TRAIN, OTHER, HELD_OUT):
                 score(task, 1, 1, errored=1, live=1, run=new_run('"><i>', **named), **named)
+            earn("crm.close-won-deal", [-0.5, 0.5], run=new_run('"><i>', **named), **named)
             calibrate("thanks", 0.7, policy=named["checkpoint"])
         client.get(url)
         with CaptureQueriesContext(connection) as made:
