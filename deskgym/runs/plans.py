@@ -40,20 +40,20 @@ async def leave(api: Api, run: str, *, interrupted: bool) -> None:
             await api.post(route("plans", run, "cancel"), None, Status)
 
 
-async def play_next(gym: Gym, run: Status, agent: Callable[[], Agent]) -> Result | None:
+async def play_next(gym: Gym, run: str, settings: Settings, agent: Callable[[], Agent]) -> Result | None:
     """Claim a rollout, and play it. None if none waits."""
-    for claim in await gym._api.post(route("plans", run.id, "claims"), None, list[Claim]):
+    for claim in await gym._api.post(route("plans", run, "claims"), None, list[Claim]):
         job = Job(claim.task, claim.version, claim.seed, claim.number, place=claim.place)
         try:
             # A worker that is full should hand the rollout back, and not sit on it.
-            result = await runner.play(gym, run.id, job, agent(), run.settings, wait=0)
+            result = await runner.play(gym, run, job, agent(), settings, wait=0)
         except (BadInput, EpisodeEnded) as refusal:
             result = runner.unplayed(job, refusal)
         note, error = (str(storable(text or "", 2000)) for text in (result.note, result.verdict.error))
         report = Release(attempt=claim.attempt, seconds=result.seconds, note=note, error=error)
         # The claim lapses by itself.
         with suppress(DeskgymError):
-            await gym._api.post(route("plans", run.id, "claims", str(claim.place)), report, list[Claim])
+            await gym._api.post(route("plans", run, "claims", str(claim.place)), report, list[Claim])
         return result
     return None
 

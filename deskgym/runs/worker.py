@@ -19,6 +19,7 @@ from deskgym.runs.workers import side_by_side
 from deskgym.spec.runs import JOB, QUEUE, Settings
 
 logger = logging.getLogger("deskgym.worker")
+REMEMBERED_RUNS = 100
 TURN_SECONDS = 3
 PAUSE_SECONDS = 2
 """After an error, so that a sick worker leaves the run's next tries to the others."""
@@ -31,6 +32,7 @@ class Worker:
         self._keeper: asyncio.Task[None] | None = None
         self._opening = asyncio.Lock()
         self._agents: dict[tuple[str, bool], Agent] = {}
+        self._settings: dict[str, Settings] = {}
 
     async def start(self) -> None:
         await self.gym()
@@ -65,8 +67,8 @@ class Worker:
     async def play_next(self, run: str) -> bool:
         """Whether a rollout was waiting."""
         gym = await self.gym()
-        status = await plans.status(gym._api, run)
-        result = await plans.play_next(gym, status, lambda: self._agent(status.settings))
+        settings = await self._settings_of(gym, run)
+        result = await plans.play_next(gym, run, settings, lambda: self._agent(settings))
         if result:
             verdict = result.verdict
             about = {"episode": result.id, "run": run, "status": verdict.status, "error": verdict.error}
@@ -99,6 +101,15 @@ class Worker:
                 await asyncio.sleep(plans.POLL_SECONDS)
 
         await side_by_side(work, concurrency)
+
+    async def _settings_of(self, gym: aio.Gym, run: str) -> Settings:
+        """They never change, and the status that holds them counts all of the run's rollouts."""
+        if (settings := self._settings.get(run)) is None:
+            settings = (await plans.status(gym._api, run)).settings
+            if len(self._settings) >= REMEMBERED_RUNS:
+                self._settings.clear()
+            self._settings[run] = settings
+        return settings
 
     def _agent(self, settings: Settings) -> Agent:
         key = settings.agent, settings.screenshots
