@@ -3,7 +3,7 @@
 from apps.importing.models import NamedCompany
 from deskgym.spec.base import unknown
 from deskgym.spec.task import Company
-from seeds import pool
+from seeds import catalogue, pool
 from seeds.company import plan
 
 
@@ -20,9 +20,11 @@ def bases() -> list[str]:
 
 
 def find(name: str) -> Company:
-    if is_generated(name):
+    """Whoever may not see held-out tasks does not know their companies either."""
+    known = list(plan.pool()) if catalogue.hidden() is None else bases()
+    if name in known or name.rpartition("-x")[0] in known:
         return pool.company(name)
     digest = NamedCompany.objects.filter(name=name).values_list("digest", flat=True).first()
     if digest is None:
-        raise pool.UnknownCompany(unknown("company", name, [*plan.pool(), *names()]))
+        raise pool.UnknownCompany(unknown("company", name, [*known, *names()]))
     return Company(name=name, digest=digest)

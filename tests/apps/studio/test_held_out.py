@@ -9,6 +9,7 @@ import pytest
 from apps.registry import models
 from apps.studio import credentials
 from deskgym.spec.rubric import Criterion, Rubric
+from seeds import pool
 from tests.apps.studio.routes import example, routes
 from tests.apps.studio.scored import HELD_OUT, TRAIN, forget_all, new_run, score
 
@@ -78,6 +79,20 @@ def test_a_near_miss_of_a_name_suggests_nothing_held_out(calling):
     for role in ("admin", "author"):
         said = [calling(role)(*each).text.replace(f"{HELD_OUT}s", "") for each in asked]
         assert [HELD_OUT in said[0], "only-measured" in said[1]] == [role == "admin"] * 2
+
+
+@pytest.mark.parametrize("suffix", ["", "-x2", "e"])
+def test_only_an_admin_knows_the_held_out_company(calling, suffix):
+    call, held = calling("author"), pool.name_for(0, held_out=True)
+    asked = held + suffix
+    answers = [
+        call("/api/v1/episodes", {"task": TRAIN, "company": asked}),
+        call(f"/api/v1/tasks/{TRAIN}?company={asked}"),
+    ]
+    for answer in answers:
+        before, _, after = answer.json()["error"].partition(f"{asked!r}")
+        assert (answer.status_code, before, held in after) == (400, "Unknown company ", False)
+    assert f"mean {held!r}" in calling("admin")(f"/api/v1/tasks/{TRAIN}?company={held}e").text
 
 
 def test_a_task_vanishes_with_its_old_scores_once_it_is_held_out(calling):
