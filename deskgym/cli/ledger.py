@@ -120,9 +120,9 @@ def add(
     as_json: output.AsJson = False,
 ) -> None:
     """Store a score from an outside benchmark, for the alarm to watch."""
-    from deskgym.cli.lifetime import ask
+    from deskgym.cli.names import ask
 
-    ask(lambda gym: gym.add_benchmark(name, checkpoint=checkpoint, score=score))
+    ask(lambda gym: gym.add_benchmark(name, checkpoint=checkpoint, score=score), checkpoint=checkpoint)
     stored = {"name": name, "checkpoint": checkpoint, "score": score}
     output.either(as_json, stored, f"Stored {score:g} on {name} for {checkpoint}.")
 
@@ -130,9 +130,9 @@ def add(
 @app.command()
 def moves(lineage: choices.OnlyLineage = None, as_json: output.AsJson = False) -> None:
     """Each move between partitions, with its evidence."""
-    from deskgym.cli.lifetime import ask
+    from deskgym.cli.names import ask
 
-    found = ask(lambda gym: gym.moves(lineage))
+    found = ask(lambda gym: gym.moves(lineage), lineage=lineage)
     rows = [
         (m.task, m.lineage, f"{m.source} → {m.target}", f"{m.passed}/{m.rollouts}", ", ".join(m.checkpoints))
         for m in found
@@ -152,10 +152,10 @@ def rules(
     as_json: output.AsJson = False,
 ) -> None:
     """Show or change when a lineage parks and retires tasks."""
-    from deskgym.cli.lifetime import ask
+    from deskgym.cli.names import ask
 
     changes = {"park_below": park_below, "retire_above": retire_above, "retry_share": retry_share}
-    now = ask(lambda gym: gym.rules(lineage, min_rollouts=min_rollouts, **changes))
+    now = ask(lambda gym: gym.rules(lineage, min_rollouts=min_rollouts, **changes), lineage=lineage)
     output.either(
         as_json,
         now.model_dump(),

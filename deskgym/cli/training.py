@@ -39,7 +39,7 @@ def sample(
     as_json: output.AsJson = False,
 ) -> None:
     """Draw prompts from the training band. Their families count as trained on."""
-    from deskgym.cli.lifetime import ask
+    from deskgym.cli.names import ask
 
     groups = ask(
         lambda gym: gym.sample(
@@ -51,7 +51,9 @@ def sample(
             judge=judge,
             rubric=rubric,
             seed=seed,
-        )
+        ),
+        lineage=lineage,
+        checkpoint=checkpoint,
     )
     rows = [(each.task, each.seed, each.rollouts, each.partition) for each in groups]
     output.listing(as_json, groups, ("Task", "Seed", "Rollouts", "Partition"), rows)

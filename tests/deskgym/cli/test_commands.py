@@ -1,3 +1,4 @@
+import asyncio
 import json
 import signal
 
@@ -5,6 +6,7 @@ import httpx
 
 import deskgym
 from deskgym.browser import Driver
+from deskgym.cli import ledger, lifetime
 
 
 def test_tasks_are_listed_and_shown(cli, task):
@@ -70,3 +72,15 @@ def test_sign_in_needs_a_running_server(cli):
 
 def test_the_schema_of_task_files_is_printed(cli):
     assert "variants" in json.loads(cli("tasks", "schema").stdout)["required"]
+
+
+def test_a_name_that_is_taken_as_new_gets_a_word_with_the_nearest(gym, task, monkeypatch, server, capsys):
+    monkeypatch.setenv("DESKGYM_URL", server.control_url)
+    monkeypatch.setenv("DESKGYM_TOKEN", server.token)
+    monkeypatch.setattr(lifetime, "complete", asyncio.run)
+    with gym.episode(task.id, mode="tools", lineage="well-spelt", purpose="gate") as episode:
+        episode.finish()
+    ledger.moves("well-spelt")
+    assert capsys.readouterr().err == ""
+    ledger.moves("well-splet")
+    assert "Did you mean 'well-spelt'? It has no score" in capsys.readouterr().err
