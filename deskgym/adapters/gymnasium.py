@@ -19,7 +19,7 @@ from deskgym.errors import BadInput, Outage
 from deskgym.spec import chat
 from deskgym.spec.actions import Finish, Observation, parse_action
 from deskgym.spec.base import unknown
-from deskgym.spec.control import Viewport
+from deskgym.spec.control import EpisodeInfo, Viewport
 
 with needs_extra("gymnasium"):
     import gymnasium
@@ -159,7 +159,7 @@ class DeskEnv(gymnasium.Env[dict[str, Any], Any]):
         if step.verdict and step.verdict.status == "errored":
             raise Outage(f"The episode {self._episode.id} errored, and has no reward: {step.verdict.error}")
         assert step.reward is not None
-        finished = step.done and _is_finish(action)
+        finished = step.done and (_is_finish(action) or _came_to_its_end(self._episode))
         info = {"verdict": step.verdict, "is_success": step.verdict.passed} if step.verdict else {}
         seen = self._observation(self._episode, step.observation)
         return seen, float(step.reward), finished, step.done and not finished, info
@@ -201,6 +201,15 @@ def _viewport(given: Any) -> Viewport:
     if isinstance(given, tuple | list):
         given = zip(("width", "height"), given, strict=False)
     return checked(Viewport, **dict(given))
+
+
+def _came_to_its_end(episode: deskgym.Episode) -> bool:
+    """A continuous task ends by itself, and that is no truncation."""
+    if not (episode.verdict and episode.verdict.continuous):
+        return False
+    own = episode._episode
+    ending = episode._loop.run(own._api.get(own._route(), EpisodeInfo)).ending
+    return ending not in ("step_limit", "request_limit", "time_limit")
 
 
 def _is_finish(action: object) -> bool:

@@ -8,6 +8,7 @@ port: 8002
 
 validation:
   reward:
+    # Of graded tasks. A manifest needs a best reward, and a continuous task has none.
     range: [0, 1]
     oracle_tolerance: 0
     # Doing nothing earns 0, and a pass at least 0.5.
