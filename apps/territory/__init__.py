@@ -1,0 +1,1 @@
+"""A small business that the agent runs for some weeks, with simulated customers and a rival."""
