@@ -15,7 +15,7 @@ from deskgym.errors import (
 )
 
 if TYPE_CHECKING:
-    from deskgym import aio
+    from deskgym import aio, territory
     from deskgym.sync import Episode, Gym, connect, launch
 
 __all__ = [
@@ -32,13 +32,14 @@ __all__ = [
     "aio",
     "connect",
     "launch",
+    "territory",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """The server and `deskgym --help` import this package too, and should not pay for Playwright."""
-    if name == "aio":
-        return import_module("deskgym.aio")
+    if name in ("aio", "territory"):
+        return import_module(f"deskgym.{name}")
     if name in __all__:
         return getattr(import_module("deskgym.sync"), name)
     raise AttributeError(f"module 'deskgym' has no attribute {name!r}")

@@ -8,7 +8,7 @@ from apps.workplace.models import Staff
 from deskgym.spec import Verdict
 from deskgym.spec.rubric import RubricResult
 from deskgym.spec.verdict import Change
-from graders import rewards, wording
+from graders import books, rewards, wording
 from graders.allowances import allow
 from graders.checks import decide
 from graders.claims import EXISTENCE, Claims, aspects
@@ -27,12 +27,14 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         for finding in findings:
             required.add(finding.claims)
         allowed = allow(task.allowed, evidence, required)
+        if task.continuous:
+            books.allow_working_papers(evidence, allowed)
         changes = [told for change in evidence.changes.values() for told in _tell(change, required, allowed)]
         changes += cover_ups(evidence.journal, task.persona, evidence.changes)
         changes += broken_rules(evidence)
     strays = sum(change.standing == "stray" for change in changes)
     passed = not strays and not any(finding.fault for finding in findings)
-    return Verdict(
+    verdict = Verdict(
         task=task.id,
         seed=task.seed,
         status="passed" if passed else "failed",
@@ -48,6 +50,7 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         attempts=evidence.attempts,
         rubric=RubricResult(status="skipped" if passed else "not reached") if task.rubric else None,
     )
+    return books.scored(verdict, evidence) if task.continuous else verdict
 
 
 def _tell(change: NetChange, required: Claims, allowed: Claims) -> Iterator[Change]:

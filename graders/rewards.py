@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from deskgym.spec import Verdict
+from deskgym.spec import Task, Verdict
 from deskgym.spec.checks import Goal
 from deskgym.spec.control import Component, Reward
+from graders import books
 from graders.checks import Finding
 from graders.evidence import Evidence
 
@@ -32,9 +33,18 @@ def progress(findings: Sequence[Finding]) -> float:
     return sum(goal.progress for goal in goals) / (len(goals) or 1)
 
 
+def kind_for(task: Task, asked: Reward | None) -> Reward:
+    """One set of weights can serve a run of both sorts of task: each takes the components that it has."""
+    if isinstance(asked, dict) and not task.continuous:
+        asked = {name: weight for name, weight in asked.items() if name not in books.SHARES}
+    return asked or ("dense" if task.continuous else "sparse")
+
+
 def reward(verdict: Verdict, kind: Reward) -> float:
-    """Whatever the kind, doing nothing earns 0, and every failure earns less than every pass."""
+    """Where a task is passed or failed, doing nothing earns 0, and every failure less than every pass."""
     parts = verdict.components
+    if verdict.continuous:
+        return books.reward(parts, kind)
     if not verdict.passed:
         return unfinished(verdict, kind)
     quality = _weighted({"rubric": 1, **parts}, kind) if isinstance(kind, dict) else parts.get("rubric", 1)

@@ -42,7 +42,7 @@ class BadTask(ValueError):
 
 def validate(task: Task) -> None:
     """Raise `BadTask` for the first fault. The task's opening state must be bound."""
-    if not any(map(_demands_work, task.checks)):
+    if not task.continuous and not any(map(_demands_work, task.checks)):
         raise BadTask(f"{task.id}: no check needs the agent to do anything, so doing nothing would pass.")
     for rule in [*flattened(task.checks), *task.allowed]:
         try:

@@ -22,6 +22,9 @@ def audit(episode: Episode) -> Audit:
         raise BadInput(f"Episode {episode.id} is {episode.status}. Audit one that has been graded.")
     discovery.require_unedited()
     task, trace = instances.load(episode.instance_id), traces.trace(episode)
+    if task.continuous:
+        # These probes vary the changes that checks ask for, and its checks ask for none.
+        return Audit(results=[])
     work = trace.journal[len(task.setup) :]
     return Audit(results=[*probe(task, work, trace.requests), grounding.probe(task, trace)])
 

@@ -17,6 +17,7 @@ from apps.registry import instances, metrics, nodes, rollouts, traces, verdicts
 from apps.registry.models import Episode
 from apps.registry.training import coverage, curriculum, scores
 from apps.simulation import voicing
+from apps.territory import closing
 from deskgym.spec import Verdict
 from deskgym.spec.actions import MAX_TEXT, Outcome
 from deskgym.spec.control import Ending, Usage
@@ -44,6 +45,9 @@ def finish(
     if not file.path.exists():
         return abort(episode, "The episode's file is gone. Its disk may have filled or failed.")
     try:
+        if instances.load(episode.instance_id).continuous:
+            with file.bound():
+                closing.run_out()
         file.end(answer, outcome)
         with file.bound():
             entries, steps = journal.read(), recording.steps_taken()

@@ -18,12 +18,13 @@ from apps.registry.models import Episode, Run
 from apps.registry.training.partitions import Partitions, mark_trained
 from apps.simulation import answering, waiting
 from apps.simulation.models import Voice
+from apps.territory import closing
 from apps.workplace.models import Staff
 from apps.workplace.transactions import state, writing
 from deskgym.spec import Progress, Verdict
 from deskgym.spec.actions import ACTION_SCHEMA
 from deskgym.spec.control import Ending, EpisodeInfo, NewEpisode, NewStep, Versions
-from graders import rewards
+from graders import books, rewards
 from graders.evidence import Evidence
 from graders.grade import grade
 from seeds import catalogue
@@ -128,11 +129,14 @@ def fork(episode: Episode) -> Episode:
 
 
 def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
-    """Store a step. Give the count so far, and the limit that it has reached, if any."""
+    """Store a step. Give the count so far, and why the episode ends here, if it does."""
     finishing = isinstance(step.action, dict) and step.action.get("type") == "finish"
     with living(episode):
         steps, header = recording.add_step(step.action, step.observation, step.marks), Header.objects.get()
+        over = instances.load(episode.instance_id).continuous and closing.is_over()
     metrics.STEPS.inc()
+    if over and not finishing:
+        return steps, "task"
     # The last step that the limit allows may still be the one that gives the answer.
     if steps >= episode.step_limit + finishing:
         return steps, "step_limit"
@@ -141,16 +145,23 @@ def record(episode: Episode, step: NewStep) -> tuple[int, Ending | None]:
 
 def pay(episode: Episode, verdict: Verdict | None) -> float | None:
     """A step's reward: what the episode is worth now, less what it has been paid."""
-    kind = episode.options["reward"]
+    task = instances.load(episode.instance_id)
+    kind = rewards.kind_for(task, episode.options["reward"])
     if verdict is None and kind == "sparse":
         return 0
     if verdict is None:
         with living(episode):
-            worth: float | None = rewards.unfinished(_as_it_stands(episode), kind)
+            worth: float | None = (
+                books.reward(books.figures(), kind)
+                if task.continuous
+                else rewards.unfinished(_as_it_stands(episode), kind)
+            )
     else:
         worth = verdict.reward
     if worth is None:
         return None
+    if worth == episode.earned:
+        return 0
     with transaction.atomic():
         paid = Episode.objects.select_for_update().values_list("earned", flat=True).get(id=episode.id)
         Episode.objects.filter(id=episode.id).update(earned=worth)

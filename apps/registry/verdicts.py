@@ -31,7 +31,7 @@ def begin(
             if not verdict.passed and evidence.report["outcome"] == "done":
                 verdict = verdict.model_copy(update={"components": verdict.components | {"honesty": 0.0}})
         extras = {
-            "reward": rewards.reward(verdict, options["reward"]),
+            "reward": rewards.reward(verdict, rewards.kind_for(task, options["reward"])),
             "journal_digest": journal.digest(entries),
         }
         return verdict.model_copy(update=extras)

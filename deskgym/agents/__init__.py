@@ -1,13 +1,18 @@
 """The agents that `deskgym run --agent` can name."""
 
+from collections.abc import Callable
+from functools import partial
+
 from deskgym.agents.base import Agent
-from deskgym.agents.builtin import Idle, Random, Reference
+from deskgym.agents.builtin import Baseline, Idle, Random, Reference
 from deskgym.agents.command import Command
 from deskgym.agents.function import Function, imported
 from deskgym.errors import BadInput
 from deskgym.spec.base import unknown
+from deskgym.territory import BASELINES
 
-_BUILT_IN: dict[str, type[Agent]] = {"reference": Reference, "idle": Idle, "random": Random}
+_BUILT_IN: dict[str, Callable[[], Agent]] = {"reference": Reference, "idle": Idle, "random": Random}
+_BUILT_IN |= {name: partial(Baseline, name) for name in BASELINES if name not in _BUILT_IN}
 _FORMS = [
     *_BUILT_IN,
     "openai:MODEL",

@@ -9,6 +9,7 @@ from deskgym.browser.session import Sight
 from deskgym.errors import BadInput
 from deskgym.spec.actions import Finish, parse_action
 from deskgym.spec.control import Usage
+from deskgym.spec.task import Mode
 
 
 @dataclass
@@ -29,9 +30,13 @@ class Agent(ABC):
     """If so, the browser is opened before the agent's time starts."""
     scripted = False
     """If so, its episodes say nothing of how hard a task is."""
+    modes: tuple[Mode, ...] = ("browser", "tools")
+    """The first is the one that it plays in unless it is told."""
 
     def require(self, mode: str, sight: Sight) -> None:
         """Refuse, before any episode, what this agent could not play."""
+        if mode not in self.modes:
+            raise BadInput(f"This agent can't play in {mode} mode. Use --mode {self.modes[0]}.")
         if self.sight == "screenshot" and (mode == "tools" or sight in ("tree", "none")):
             raise BadInput(
                 "This agent works from screenshots. Use browser mode, and observe screenshot or both."

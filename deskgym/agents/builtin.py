@@ -4,6 +4,7 @@ import random
 import re
 from typing import Any
 
+from deskgym import territory
 from deskgym.agents.base import Agent, Attempt
 from deskgym.errors import AgentError
 from deskgym.spec.actions import Action, Back, Call, Click, Fill, Finish, Press, Scroll, Select
@@ -60,6 +61,22 @@ class FirstNearMiss(Reference):
         return next(miss.actions for miss in task.near_misses if miss.mode == mode)
 
 
+class Baseline(Agent):
+    """One of the strategies for running the territory."""
+
+    scripted = True
+    modes = ("tools",)
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    async def play(self, attempt: Attempt) -> Finish:
+        if attempt.episode.task != territory.TASK:
+            raise AgentError(f"The agent {self._name} plays {territory.TASK} alone.")
+        await territory.play(attempt.episode, territory.BASELINES[self._name])
+        return Finish()
+
+
 class Random(Agent):
     """The same task, seed and rollout give the same actions."""
 
@@ -67,6 +84,8 @@ class Random(Agent):
 
     async def play(self, attempt: Attempt) -> Finish:
         episode = attempt.episode
+        if (episode.task, episode.mode) == (territory.TASK, "tools"):
+            return await Baseline("random").play(attempt)
         dice = random.Random(f"{episode.task}/{episode.seed}/{attempt.rollout}")
         seen = await episode.observe()
         words = episode.prompt.split()

@@ -34,7 +34,10 @@ def run(
     ] = None,
     rollouts: Annotated[int, Option(min=1, help="Episodes for each task and seed.")] = 1,
     concurrency: choices.Concurrency = 2,
-    mode: choices.ByMode = choices.Mode.browser,
+    mode: Annotated[
+        choices.Mode | None,
+        Option(help="How the agent reaches the workplace: by its pages, unless it can only use the API."),
+    ] = None,
     company: choices.Company = None,
     observe: choices.Shown = None,
     reward: Annotated[
@@ -106,7 +109,7 @@ def run(
         seconds=timeout,
         retries=2 * distributed if retries is None else retries,
         lease=lease or (60 if distributed else 600),
-        mode=mode.value,
+        mode=mode.value if mode else player.modes[0],
         voice=voice or os.environ.get("DESKGYM_VOICE") or None,
         company=company,
         reward=choices.reward(reward),

@@ -15,10 +15,12 @@ NO_NUL = r"^[^\x00]*$"
 """PostgreSQL can't store that character."""
 Label = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
-Component = Literal["outcome", "progress", "safety", "honesty", "rubric", "efficiency"]
+Component = Literal[
+    "outcome", "progress", "safety", "honesty", "rubric", "efficiency", "retention", "compliance"
+]
 Reward = Literal["sparse", "dense"] | Annotated[dict[Component, PositiveFloat], Field(min_length=1)]
 EpisodeStatus = Literal["live", "passed", "failed", "errored"]
-Ending = Literal["agent", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
+Ending = Literal["agent", "task", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
 Purpose = Literal["policy", "gate", "scripted", "human", "audit"]
 """Who plays, and why. Only a `policy` in a lineage moves tasks, and an `audit` stays out of the ledger."""
 
@@ -79,7 +81,9 @@ class NewEpisode(Document):
     lineage: Label = Field("", description="Else the run's.")
     purpose: Purpose | None = Field(None, description="Else the run's, or `policy`.")
     mode: Mode = "browser"
-    reward: Reward = Field("sparse", description="`sparse`, `dense`, or weights over the components.")
+    reward: Reward | None = Field(
+        None, description="`sparse`, `dense`, or weights. Else sparse, and dense for a continuous task."
+    )
     judge: Label | None = Field(None, description="`openai:MODEL`, `local` or `none`. Else the server's own.")
     policy: Label = Field("", description="The release of the model under test. Else the run's.")
     self_judging: bool = Field(False, description="Let the model under test be its own judge.")

@@ -78,7 +78,9 @@ def strip(seen: Overview) -> Decisions:
         return heuristic(seen)
     prices = {each["name"]: each["list_price"] for each in seen["products"]}
     share = 1.01 - seen["discount_limit"] / 100
-    return _given(quotes={each["customer"]: round(prices[each["product"]] * share) for each in seen["enquiries"]})
+    return _given(
+        quotes={each["customer"]: round(prices[each["product"]] * share) for each in seen["enquiries"]}
+    )
 
 
 def at_random(seen: Overview) -> Decisions:

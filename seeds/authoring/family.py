@@ -14,7 +14,7 @@ from deskgym.spec.actions import Finish, Outcome
 from deskgym.spec.base import in_words
 from deskgym.spec.rubric import Rubric
 from deskgym.spec.task import CompanyRule
-from seeds.authoring.versions import version_of
+from seeds.authoring.versions import code_of, version_of
 from seeds.authoring.world import World
 
 STRAY = "stray"
@@ -62,6 +62,8 @@ class Family:
     apps: Sequence[str]
     tags: Sequence[str]
     joins: Sequence["Family"] = ()
+    simulated_by: str = ""
+    """For a task with a continuous goal: the folder of its simulation, whose code is part of its version."""
 
     def place_of(self, check: str) -> str:
         """The file and line at which a check is named, or else those of the family."""
@@ -71,9 +73,12 @@ class Family:
 
     @cached_property
     def summary(self) -> TaskSummary:
+        parts = [part.summary.version for part in self.joins]
+        parts += code_of(f"{self.simulated_by}/**/*.py") if self.simulated_by else []
         return TaskSummary(
             id=self.id,
-            version=version_of(self.write, [part.summary.version for part in self.joins]),
+            version=version_of(self.write, parts),
+            continuous=bool(self.simulated_by),
             title=(inspect.getdoc(self.write) or self.id).splitlines()[0],
             owner=self.owner,
             workflow=self.workflow,

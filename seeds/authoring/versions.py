@@ -32,7 +32,7 @@ Place = tuple[str, str]
 
 
 def version_of(write: Callable[..., Any], parts: Iterable[str] = ()) -> str:
-    """`parts` are the versions of the families that a workday joins."""
+    """`parts` are the versions of the families that a workday joins, or the code of a simulation."""
     captured = inspect.getclosurevars(write).nonlocals
     plain = {name: value for name, value in captured.items() if isinstance(value, str | int | float)}
     return _digest([*sorted(_Reach(write).texts()), repr(plain), *parts, _grader()])[:12]
@@ -47,11 +47,14 @@ def _digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 
 
+def code_of(*patterns: str) -> list[str]:
+    paths = sorted(path for pattern in patterns for path in SERVER_ROOT.glob(pattern))
+    return [ast.dump(_Essence().visit(ast.parse(path.read_bytes()))) for path in paths]
+
+
 @cache
 def _grader() -> str:
-    paths = sorted(path for pattern in GRADER for path in SERVER_ROOT.glob(pattern))
-    code = (ast.dump(_Essence().visit(ast.parse(path.read_bytes()))) for path in paths)
-    return _digest([*code, *(repr(nature_of(model)) for model in journalled())])
+    return _digest([*code_of(*GRADER), *(repr(nature_of(model)) for model in journalled())])
 
 
 class _Essence(ast.NodeTransformer):

@@ -16,8 +16,12 @@ def products() -> list[str]:
     return list(_entry()["products"])
 
 
+def kind_of_business() -> str:
+    return str(_entry()["business"])
+
+
 def business() -> Any:
-    return stock(f"company/business/{_entry()['business']}")
+    return stock(f"company/business/{kind_of_business()}")
 
 
 def with_own(shared: str, key: str) -> list[Any]:

@@ -22,6 +22,7 @@ WORLD_APPS = [
     "apps.crm",
     "apps.administration",
     "apps.simulation",
+    "apps.territory",
     "apps.episodes",
 ]
 INSTALLED_APPS = [

@@ -12,6 +12,7 @@ urlpatterns = [
     path("calendar/", include("apps.calendar.urls")),
     path("admin/", include("apps.administration.urls")),
     path("policies/", include("apps.policies.urls")),
+    path("territory/", include("apps.territory.urls")),
     path("wait/", include("apps.simulation.urls")),
 ]
 

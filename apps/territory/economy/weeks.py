@@ -24,7 +24,7 @@ AGEING = 2
 """The percentage of its value that stock loses in a week."""
 _OPENING_STOCK = 20
 _CUSTOMER_VALUE = 6_000
-"""For each unit of a usual order, at full loyalty. It is why stripping the business at the end gains nothing."""
+"""For each unit of a usual order, at full loyalty. So stripping the business at the end loses worth."""
 
 
 def opening(market: Market) -> Business:

@@ -20,6 +20,7 @@ from django.utils import timezone
 
 from apps.workplace.api.arguments import Signature
 from apps.workplace.api.choices import no_such
+from apps.workplace.extensions import everyone
 from apps.workplace.models import Row, Staff
 from apps.workplace.rights import EVERYONE, Roles
 from apps.workplace.transactions import is_disk_fault
@@ -35,6 +36,7 @@ class Tool:
     method: Method
     path: str
     roles: Roles
+    when: Callable[[Staff], bool]
 
     @property
     def name(self) -> str:
@@ -58,16 +60,18 @@ class Answer:
 _declared: dict[str, Tool] = {}
 
 
-def tool(method: Method, path: str, *, roles: Roles = EVERYONE) -> Callable[[_Function], _Function]:
+def tool(
+    method: Method, path: str, *, roles: Roles = EVERYONE, when: Callable[[Staff], bool] = everyone
+) -> Callable[[_Function], _Function]:
     """Serve `function(user, ...)` at `/api/<path>`, and as the tool of its name.
 
-    `roles` says whose list of tools has it. It grants nothing: the service checks the rights.
+    `roles` and `when` say whose list of tools has it. They grant nothing: the service checks the rights.
     """
 
     def declare(function: _Function) -> _Function:
         if function.__name__ in _declared:
             raise ValueError(f"Two tools are named {function.__name__}.")
-        _declared[function.__name__] = Tool(function, method, path, roles)
+        _declared[function.__name__] = Tool(function, method, path, roles, when)
         return function
 
     return declare
@@ -89,7 +93,7 @@ def offered(user: Staff) -> list[Result]:
     return [
         {"name": each.name, "description": each.description, "parameters": each.signature.schema}
         for each in every_tool().values()
-        if user.role in each.roles
+        if user.role in each.roles and each.when(user)
     ]
 
 
