@@ -124,6 +124,10 @@ class Gym:
     coverage = _blocking(aio.Gym.coverage)
     export = _blocking(aio.Gym.export)
     prune = _blocking(aio.Gym.prune)
+    fit_surrogate = _blocking(aio.Gym.fit_surrogate)
+    surrogates = _blocking(aio.Gym.surrogates)
+    awaited_outcomes = _blocking(aio.Gym.awaited_outcomes)
+    add_outcomes = _blocking(aio.Gym.add_outcomes)
 
     def episode(self, task: str, seed: int = 0, **options: Unpack[EpisodeOptions]) -> Episode:
         return Episode(self._loop, self._loop.run(self._gym.episode(task, seed, **options)))

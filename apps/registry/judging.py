@@ -10,8 +10,10 @@ from django.conf import settings
 from apps.registry.errors import BadInput
 from apps.registry.jobs import ask_judge
 from apps.registry.models import Calibration, Opinion, Run
+from apps.registry.surrogates.finding import real_judge
 from deskgym.spec.control import NewEpisode
 from deskgym.spec.rubric import Criterion, Judgement
+from deskgym.spec.surrogates import PREFIX
 from graders.judging import judges
 from graders.judging.material import Material
 from graders.judging.rubrics import version_of
@@ -25,18 +27,26 @@ def settled(options: NewEpisode, run: Run | None) -> NewEpisode:
     name = options.judge or settings.JUDGE or "none"
     played_by = run.agent.partition(":")[2] if run and run.agent.startswith(_MODEL_AGENTS) else ""
     policy = options.policy or played_by
-    if name != "none":
-        model = _bare(judges.named(name).model)
+    if (real := real_judge(name)) != "none":
+        model = _bare(judges.named(real).model)
         if model in (_bare(played_by), _bare(policy)) and not options.self_judging:
             raise BadInput(
-                f"The judge {name} is the model under test, which would learn to please itself. "
+                f"The judge {real} is the model under test, which would learn to please itself. "
                 "Name another, or allow it with --self-judging."
             )
-    return options.model_copy(update={"judge": name, "policy": policy})
+    filled = options.model_copy(update={"judge": name, "policy": policy})
+    return filled if options.purpose in ("policy", "scripted") else without_surrogate(filled)
+
+
+def without_surrogate(options: NewEpisode) -> NewEpisode:
+    """What measures a checkpoint is never scored by something that it was trained against."""
+    return options.model_copy(update={"judge": real_judge(options.judge or "none")})
 
 
 def identity(name: str | None) -> str:
-    return "none" if name in (None, "none") else judges.named(name).identity
+    if name is None or name == "none" or name.startswith(PREFIX):
+        return name or "none"
+    return judges.named(name).identity
 
 
 def opinions(name: str, material: Material, criteria: Sequence[Criterion]) -> list[judges.Opinion]:
@@ -63,7 +73,7 @@ def opinions(name: str, material: Material, criteria: Sequence[Criterion]) -> li
     return [judges.Opinion(known[key].met, known[key].reason) for key in keys]
 
 
-def judgements(name: str, policy: str, material: Material, criteria: Sequence[Criterion]) -> list[Judgement]:
+def standings(name: str, policy: str, criteria: Sequence[Criterion]) -> dict[str, Any]:
     identity = judges.named(name).identity
     measured = Calibration.objects.filter(criterion__in=[criterion.id for criterion in criteria])
     latest = {(c.criterion, c.version, c.judge, c.policy): c.standing for c in measured.order_by("id")}
@@ -73,8 +83,13 @@ def judgements(name: str, policy: str, material: Material, criteria: Sequence[Cr
         fallback = "stale" if criterion.id in ever else "unmeasured"
         return latest.get((criterion.id, version_of(criterion), identity, policy), fallback)
 
+    return {each.id: standing(each) for each in criteria}
+
+
+def judgements(name: str, policy: str, material: Material, criteria: Sequence[Criterion]) -> list[Judgement]:
+    standing = standings(name, policy, criteria)
     return [
-        Judgement(criterion=each.id, text=each.text, met=met, reason=reason, standing=standing(each))
+        Judgement(criterion=each.id, text=each.text, met=met, reason=reason, standing=standing[each.id])
         for each, (met, reason) in zip(criteria, opinions(name, material, criteria), strict=True)
     ]
 

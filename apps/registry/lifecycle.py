@@ -48,8 +48,10 @@ def start(options: NewEpisode) -> Episode:
     key = instances.key_for(options.task, options.seed, options.company, options.skin)
     task, family = instances.load(key), catalogue.find(options.task)
     standing = Partitions(options.lineage)
+    if standing.of(family) == "held-out" or is_held_out(task.company.name):
+        options = judging.without_surrogate(options)
     if options.lineage and options.purpose == "policy":
-        if _is_held_out(task.company.name) and standing.of(family) != "held-out":
+        if is_held_out(task.company.name) and standing.of(family) != "held-out":
             raise BadInput(f"The company {task.company.name} is held out, so it can't be trained in.")
         if standing.of(family) == "held-out" or not standing.trained(family.id):
             mark_trained([family])
@@ -85,7 +87,7 @@ def start(options: NewEpisode) -> Episode:
     return episode
 
 
-def _is_held_out(company: str) -> bool:
+def is_held_out(company: str) -> bool:
     """A task that came as a file may bring a company that is not of the pool."""
     try:
         return plan_for(company).held_out

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from apps.episodes import journal
 from apps.registry import instances, judging
 from apps.registry.models import Episode
+from apps.registry.surrogates.scoring import scored
 from deskgym.spec import Entry, Verdict
 from deskgym.spec.control import Request
+from deskgym.spec.surrogates import PREFIX
 from graders import rewards
 from graders.evidence import Evidence
 from graders.grade import grade
@@ -26,8 +28,11 @@ def begin(
     def complete() -> Verdict:
         verdict, judge = on_state, options["judge"]
         if task.rubric and material and judge != "none":
-            found = judging.judgements(judge, options["policy"], material, task.rubric.criteria)
-            verdict = judged(verdict, task.rubric, judge, found, len(material.work))
+            if judge.startswith(PREFIX):
+                verdict = scored(episode, verdict, task.rubric, material)
+            else:
+                found = judging.judgements(judge, options["policy"], material, task.rubric.criteria)
+                verdict = judged(verdict, task.rubric, judge, found, len(material.work))
             if not verdict.passed and evidence.report["outcome"] == "done":
                 verdict = verdict.model_copy(update={"components": verdict.components | {"honesty": 0.0}})
         extras = {

@@ -8,6 +8,7 @@ from typing import Self, TypedDict, Unpack, get_args
 
 from deskgym.aio.episode import Episode, Shared
 from deskgym.aio.opening import Opening
+from deskgym.aio.surrogates import Surrogates
 from deskgym.aio.training import Training
 from deskgym.browser.session import Sight
 from deskgym.client import nodes
@@ -45,7 +46,7 @@ class EpisodeOptions(TypedDict, total=False):
     rollout: int | None
 
 
-class Gym(Training):
+class Gym(Training, Surrogates):
     def __init__(
         self, api: Api, token: str, server: EmbeddedServer | None = None, others: Sequence[Api] = ()
     ) -> None:

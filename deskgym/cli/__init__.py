@@ -22,6 +22,7 @@ from deskgym.cli import (
     runs,
     serve,
     sign_in,
+    surrogate,
     tasks,
     training,
     worker,
@@ -53,6 +54,7 @@ app.add_typer(tasks.app, name="tasks")
 app.add_typer(episode.app, name="episode")
 app.add_typer(runs.app, name="runs")
 app.add_typer(ledger.app, name="ledger")
+app.add_typer(surrogate.app, name="surrogate")
 
 
 def _print_version(asked: bool) -> None:

@@ -43,7 +43,9 @@ Shown = Annotated[Observe | None, Option(help="What the agent is shown of each p
 Voice = Annotated[
     str | None, Option(envvar="DESKGYM_VOICE", help="openai:MODEL words simulated people's replies.")
 ]
-Judge = Annotated[str | None, Option(envvar="DESKGYM_JUDGE", help="openai:MODEL, local or none.")]
+Judge = Annotated[
+    str | None, Option(envvar="DESKGYM_JUDGE", help="openai:MODEL, local, surrogate:NAME or none.")
+]
 Policy = Annotated[str, Option(help="The release of the model under test, which calibrations belong to.")]
 
 Concurrency = Annotated[int, Option(min=1, max=512, help="Episodes at once, in each process.")]

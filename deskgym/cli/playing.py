@@ -177,7 +177,8 @@ def summary(results: Results) -> str:
     rate = "" if results.pass_rate is None else f" Pass rate {results.pass_rate:.0%}{apart}."
     tokens = " Tokens: {:,} in, {:,} out.".format(*results.tokens) if any(results.tokens) else ""
     unjudged = f" {results.unjudged} passed with the rubric skipped: no --judge." if results.unjudged else ""
-    return f"{len(results.episodes)} attempted: {counts}.{rate}{unjudged}{tokens}{rewards}"
+    cheap = f" {results.by_surrogate} scored by a surrogate." if results.by_surrogate else ""
+    return f"{len(results.episodes)} attempted: {counts}.{rate}{unjudged}{cheap}{tokens}{rewards}"
 
 
 def exit_if_incomplete(results: Results) -> None:

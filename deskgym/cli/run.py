@@ -15,6 +15,7 @@ from deskgym.errors import BadInput
 if TYPE_CHECKING:
     from deskgym.aio import Gym
     from deskgym.spec import TaskSummary
+    from deskgym.spec.runs import Settings
 
 _AGENTS = (
     "reference, idle, random, openai:MODEL, openai-computer:MODEL, anthropic-computer:MODEL, "
@@ -137,16 +138,27 @@ def run(
                 every = [(t.id, t.version, seed, n) for t, seed in chosen for n in range(rollouts)][part]
                 jobs = [Job(*each, place=place) for place, each in enumerate(every)]
                 about = {"checkpoint": checkpoint, "lineage": lineage, "purpose": purpose}
-                run = await plans.begin(gym._api, jobs, settings, distributed=distributed, **about)
+                fair = await _without_surrogate(gym, settings) if gate else settings
+                run = await plans.begin(gym._api, jobs, fair, distributed=distributed, **about)
                 if distributed:
                     return await playing.see_through(gym, run, concurrency, traces=bool(report))
                 results = Results(run.id, agent, checkpoint)
-                runner = Runner(gym, results, player, settings, concurrency, bool(report))
+                runner = Runner(gym, results, player, fair, concurrency, bool(report))
                 return await playing.play(runner, jobs, planned=True)
         finally:
             await player.close()
 
     ending.conclude(lifetime.complete(play()))
+
+
+async def _without_surrogate(gym: "Gym", settings: "Settings") -> "Settings":
+    """The server sees to this too, but can't tell a built-in agent's gate run from its other runs."""
+    from deskgym.spec.surrogates import PREFIX
+
+    if not (settings.judge or "").startswith(PREFIX):
+        return settings
+    real = {PREFIX + each.name: each.judge for each in await gym.surrogates()}
+    return settings.model_copy(update={"judge": real.get(settings.judge or "", settings.judge)})
 
 
 def _refuse_held_out(tasks: "list[TaskSummary]") -> None:

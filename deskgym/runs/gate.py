@@ -8,6 +8,7 @@ from statistics import fmean
 from deskgym.errors import BadInput
 from deskgym.runs import estimates, means
 from deskgym.spec.gate import Comparison, Gate, Played, Standard
+from deskgym.spec.surrogates import PREFIX
 
 Sides = tuple[Sequence[Played], Sequence[Played]]
 """The baseline's episodes, and the candidate's."""
@@ -22,6 +23,8 @@ def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
     The tests share `alpha`.
     """
     every = [episode for sides in groups.values() for side in sides for episode in side]
+    if cheap := next((each.judge for each in every if (each.judge or "").startswith(PREFIX)), None):
+        raise BadInput(f"A side was scored by {cheap}, which a gate never trusts. Play it with run --gate.")
     if standard.rubric:
         _require_calibration(every)
     continuous = {episode.task for episode in every if episode.continuous}

@@ -74,6 +74,11 @@ class Results:
         )
 
     @property
+    def by_surrogate(self) -> int:
+        rubrics = [each.verdict.rubric for each in self.episodes if each.verdict.rubric]
+        return sum(any(found.surrogate for found in rubric.judgements) for rubric in rubrics)
+
+    @property
     def tokens(self) -> tuple[int, int]:
         used = [result.usage for result in self.episodes]
         return sum(each.input_tokens for each in used), sum(each.output_tokens for each in used)

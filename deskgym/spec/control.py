@@ -84,7 +84,9 @@ class NewEpisode(Document):
     reward: Reward | None = Field(
         None, description="`sparse`, `dense`, or weights. Else sparse, and dense for a continuous task."
     )
-    judge: Label | None = Field(None, description="`openai:MODEL`, `local` or `none`. Else the server's own.")
+    judge: Label | None = Field(
+        None, description="`openai:MODEL`, `local`, `surrogate:NAME` or `none`. Else the server's own."
+    )
     policy: Label = Field("", description="The release of the model under test. Else the run's.")
     self_judging: bool = Field(False, description="Let the model under test be its own judge.")
     voice: Label | None = Field(

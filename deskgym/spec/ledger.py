@@ -68,7 +68,7 @@ class Alarm(Document):
     lineage: str
     before: str
     after: str
-    falling: str = Field(description="`held-out`, `regression` or a benchmark's name.")
+    falling: str = Field(description="`held-out`, `regression`, a benchmark's name or `surrogate:NAME`.")
     text: str
 
 

@@ -29,9 +29,12 @@ class Judgement(Document):
     reason: str
     standing: Literal["calibrated", "unmeasured", "stale", "unreliable"] = "unmeasured"
     """An unreliable criterion measured below the threshold, and does not count."""
+    surrogate: bool = Field(False, description="A surrogate answered, and not the judge.")
 
     def line(self) -> tuple[str, str]:
         marks = {"calibrated": "", "unreliable": "(unreliable, not counted)"}
+        if self.surrogate:
+            marks = {"unmeasured": "(surrogate)", "unreliable": "(surrogate; unreliable, not counted)"}
         parts = [self.text, "" if self.met else self.reason, marks.get(self.standing, f"({self.standing})")]
         return "ok" if self.met else "no", " ".join(filter(None, parts))
 
@@ -39,12 +42,14 @@ class Judgement(Document):
 class RubricResult(Document):
     status: Literal["judged", "skipped", "not reached"]
     """Skipped: there was no judge. Not reached: the state checks failed."""
-    judge: str | None = None
+    judge: str | None = Field(None, description="Who scored it: `surrogate:NAME` if one had any part.")
+    note: str = Field("", description="Under a surrogate: who scored it, and why.")
     score: float | None = None
     characters: int = Field(0, description="The length of the writing that was judged.")
     judgements: list[Judgement] = []
 
     def lines(self) -> list[tuple[str, str]]:
         if self.status == "skipped":
-            return [("note", "The rubric was skipped, because no judge was given.")]
-        return [judgement.line() for judgement in self.judgements]
+            return [("note", self.note or "The rubric was skipped, because no judge was given.")]
+        lines = [judgement.line() for judgement in self.judgements]
+        return [*lines, ("note", self.note)] if self.note else lines

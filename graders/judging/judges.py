@@ -8,7 +8,7 @@ from deskgym.spec.base import unknown
 from deskgym.spec.rubric import Criterion
 from graders.judging.material import Material
 
-FORMS = ("openai:MODEL", "local", "local:MODEL", "none")
+FORMS = ("openai:MODEL", "local", "local:MODEL", "surrogate:NAME", "none")
 LOCAL_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 
@@ -44,4 +44,6 @@ def named(name: str) -> Judge:
         from graders.judging.classifier import Classifier
 
         return Classifier(model or LOCAL_MODEL)
+    if kind == "surrogate":
+        raise UnknownJudge("This takes a real judge, and not a surrogate: openai:MODEL or local.")
     raise UnknownJudge(f"{unknown('judge', name, FORMS)} The choices are {', '.join(FORMS)}.")

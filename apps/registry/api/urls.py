@@ -1,7 +1,17 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from apps.registry.api import catalogue, episodes, graders, imports, node, plans, taskfiles, training
+from apps.registry.api import (
+    catalogue,
+    episodes,
+    graders,
+    imports,
+    node,
+    plans,
+    surrogates,
+    taskfiles,
+    training,
+)
 
 urlpatterns = [
     path("schema", SpectacularAPIView.as_view(), name="control-schema"),
@@ -41,6 +51,10 @@ urlpatterns = [
     path("labels", graders.labels),
     path("opinions", graders.ask_for_opinions),
     path("calibrations", graders.calibrate),
+    path("surrogates", surrogates.list_surrogates),
+    path("surrogates/<str:name>/fit", surrogates.fit_surrogate),
+    path("surrogates/<str:name>/waiting", surrogates.awaited_outcomes),
+    path("surrogates/<str:name>/outcomes", surrogates.add_outcomes),
     path("placements", training.place),
     path("suites/<str:name>", training.suite),
     path("rules", training.rules),

@@ -8,6 +8,7 @@ from django.db.models import Count, Min
 
 from apps.registry import callers
 from apps.registry.models import Benchmark, Score
+from apps.registry.surrogates import status
 from apps.registry.training import continuous
 from apps.registry.training.scores import GRADED, PASSED
 from deskgym.runs.estimates import Count as Tries
@@ -54,7 +55,7 @@ def raised(lineage: str | None) -> list[Alarm]:
         for name, checkpoints in order.items()
         if lineage in (None, name)
         for alarm in _Watch(name, list(checkpoints), measured, rewards[name]).alarms(outside)
-    ]
+    ] + status.alarms(lineage)
 
 
 def _side(row: Mapping[str, Any]) -> str:

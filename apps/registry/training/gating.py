@@ -9,6 +9,7 @@ from apps.registry.training.partitions import Partitions
 from deskgym import errors
 from deskgym.runs import gate
 from deskgym.spec.gate import Gate, Gating, Played
+from deskgym.spec.surrogates import PREFIX
 from deskgym.spec.task import Mode, Partition
 from seeds import catalogue
 
@@ -58,6 +59,15 @@ def _is_stale(score: Score) -> bool:
 
 
 def _side(name: str) -> list[Score]:
+    """A checkpoint's training episodes may be under a surrogate, and those are left out."""
+    every = _scores(name)
+    real = [score for score in every if not score.judge.startswith(PREFIX)]
+    if every and not real:
+        raise BadInput(f"{name} was only played under {every[0].judge}. Play it again with run --gate.")
+    return real
+
+
+def _scores(name: str) -> list[Score]:
     every = Score.objects.defer("old_verdict")
     checkpoint, _, mode = name.rpartition("@")
     if name.startswith("run:"):

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from apps.registry.errors import BadInput
+from apps.registry.surrogates.finding import real_judge
 from apps.registry.training import continuous, curriculum
 from apps.registry.training.partitions import Partitions, mark_trained
 from deskgym.runs.estimates import chance_of_a_mixed_group
@@ -22,8 +23,8 @@ SEEDS = range(10_000, 2**31)
 
 def sample(request: Sampling) -> list[Group]:
     judge = request.judge or settings.JUDGE or "none"
-    if judge != "none":
-        judges.named(judge)
+    if (real := real_judge(judge)) != "none":
+        judges.named(real)
     standing, rules = Partitions(request.lineage), curriculum.rules_of(request.lineage)
     with_rubrics = judge != "none" if request.rubric is None else request.rubric
     matched = standing.within(request.patterns, "train", "parked")

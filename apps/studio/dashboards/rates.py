@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Max, Q
 
+from apps.registry.surrogates.finding import real_judge
 from apps.registry.training import curriculum, ledger, scores
 from apps.studio.dashboards import charts
 from deskgym.spec.curriculum import Rules
@@ -76,13 +77,15 @@ def sheet(lineage: str | None, way: str | None, *, continuous: bool = False) -> 
         measuring = Q(partition__in=("held-out", "regression"), purpose__in=("policy", "gate"))
         own |= measuring & Q(lineage="", checkpoint__in=checkpoints)
     mode, judge = ways[way]
+    # Held-out episodes never have a surrogate, so they are found under the judge that it stands before.
+    own &= Q(judge=judge) | Q(judge=real_judge(judge), partition="held-out")
     return Sheet(
         lineage,
         [(name, name or "No lineage") for name in names],
         way,
         [(key, _in_words(*each)) for key, each in ways.items()],
         curriculum.rules_of(lineage),
-        *ledger.tallied(every.filter(own, mode=mode, judge=judge), Reading().k),
+        *ledger.tallied(every.filter(own, mode=mode), Reading().k),
     )
 
 

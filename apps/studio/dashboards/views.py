@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from apps.registry.models import Benchmark
+from apps.registry.surrogates import status
 from apps.registry.training import alarms, coverage
 from apps.studio import navigation
 from apps.studio.access import StudioRequest, requires
@@ -93,6 +94,8 @@ def calibration(request: StudioRequest) -> HttpResponse:
     context = {
         "sheet": sheet,
         "standings": dict(Counter(line.standing for line in sheet.lines)) if sheet else {},
+        "surrogates": status.every(),
+        "alarms": status.alarms(None),
         "threshold": NewCalibration.model_fields["threshold"].default,
     }
     return _show(request, "calibration", context)

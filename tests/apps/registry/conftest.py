@@ -1,6 +1,8 @@
 import httpx
 import pytest
 
+from tests.apps.registry.judged import model, play  # noqa: F401
+
 
 @pytest.fixture(scope="session")
 def api(server):

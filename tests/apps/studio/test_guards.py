@@ -39,6 +39,8 @@ API = {
     **dict.fromkeys(["placements", "rules", "moves", "samples", "benchmarks"], ADMINS),
     **dict.fromkeys(["rescores", "gates", "exports", "prunings", "metrics"], ADMINS),
     "hacks": STAFF,
+    "surrogates": STAFF,
+    "surrogates/*": ADMINS,
     "sign-in-links": {"server"},
 }
 TABLE = {"/": ANYONE, "/studio": ANYONE, **PAGES, **{f"/api/v1/{key}": who for key, who in API.items()}}
