@@ -208,8 +208,7 @@ def _came_to_its_end(episode: deskgym.Episode) -> bool:
     if not (episode.verdict and episode.verdict.continuous):
         return False
     own = episode._episode
-    ending = episode._loop.run(own._api.get(own._route(), EpisodeInfo)).ending
-    return ending not in ("step_limit", "request_limit", "time_limit")
+    return episode._loop.run(own._api.get(own._route(), EpisodeInfo)).ending == "task"
 
 
 def _is_finish(action: object) -> bool:

@@ -185,5 +185,6 @@ def export(
         )
     )
     needs = f"graded, unpruned episodes of tasks that are now in {partition.value}, at their present versions"
+    needs += ", with rewards that differ on one seed" if format is Format.pairs else ""
     hint = "" if count else f" An export needs {needs}."
     output.either(as_json, {"lines": count, "out": str(out)}, f"Wrote {count:,} lines to {out}.{hint}")

@@ -16,7 +16,7 @@ _OF_EVERY_TASK = ("outcome", "progress", "safety", "honesty", "rubric", "efficie
 
 @dataclass(frozen=True)
 class Mean:
-    """The interval is at 95%. One episode has none."""
+    """The interval is at 95%. One instance has none, however often it was played."""
 
     rollouts: int
     reward: float
@@ -29,8 +29,6 @@ class Mean:
         from scipy.stats import t
 
         clusters = _clustered(rewards)
-        if len(clusters) == 1:
-            clusters = [[each] for each in clusters[0]]
         count, freedom = sum(map(len, clusters)), len(clusters) - 1
         mean = fmean(each for cluster in clusters for each in cluster)
         if not freedom:

@@ -123,3 +123,13 @@ def test_the_example_plays_a_vector_of_two(python):
         *("FAILED", "Reward 0.0"),
         *("PASSED", "Reward 1.0"),
     ]
+
+
+def test_a_task_that_comes_to_its_own_end_is_terminated_and_pays_its_loss(make):
+    env, steps = make(task="territory.run-the-territory", mode="tools", company="halcyon"), []
+    env.reset(seed=0)
+    while not steps or not any(steps[-1][2:4]):
+        steps.append(env.step({"type": "wait", "minutes": 28 * 24 * 60}))
+    *_, terminated, truncated, info = steps[-1]
+    assert (terminated, truncated, info["verdict"].reward < 0) == (True, False, True)
+    assert sum(step[1] for step in steps) == pytest.approx(info["verdict"].reward)

@@ -33,10 +33,10 @@ def results(*more):
 def test_an_interval_is_students_and_rollouts_of_one_seed_do_not_narrow_it():
     rewards = [-1.2, -0.5, 0.2, 1.9]
     expected = stats.t.interval(0.95, 3, fmean(rewards), stats.sem(rewards))
-    for given in (enumerate(rewards), [*enumerate(rewards)] * 8, [(0, each) for each in rewards]):
+    for given in (enumerate(rewards), [*enumerate(rewards)] * 8):
         found = Mean.of(given)
         assert (found.low, found.high) == pytest.approx(expected)
-    assert Mean.of([(0, -0.5)]) == Mean(1, -0.5, None, None)
+    assert Mean.of([(0, -0.25), (0, -0.75)]) == Mean(2, -0.5, None, None)
 
 
 def test_a_rise_is_tested_as_welch_did():
