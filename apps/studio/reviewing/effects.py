@@ -13,7 +13,7 @@ from graders import rows, wording
 from graders.netting import NetChange, net_changes
 
 ATTEMPT = "workplace.Attempt"
-_MACHINERY = (ATTEMPT, "episodes.", "simulation.", "workplace.Timer")
+_MACHINERY = (ATTEMPT, "episodes.", "simulation.", "territory.", "workplace.Timer")
 _DETAILS = 8
 
 

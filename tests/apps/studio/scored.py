@@ -54,4 +54,6 @@ def earn(task, rewards, **given):
     for number, reward in enumerate(rewards):
         own = {"reward": reward, "instance": str(number), "components": {"profit": 1000 * reward}}
         score(task, int(reward > 0), int(reward <= 0), continuous=True, **own | given)
-        models.Episode.objects.filter(scores=models.Score.objects.latest("id")).update(reward=reward)
+        instance, _ = models.Instance.objects.get_or_create(key=f"{task} {number}", task=task, seed=number)
+        newest = models.Episode.objects.filter(scores=models.Score.objects.latest("id"))
+        newest.update(reward=reward, instance=instance)

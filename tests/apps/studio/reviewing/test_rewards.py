@@ -6,6 +6,8 @@ import pytest
 
 from apps.registry.models import Score
 from apps.registry.training import exporting, rescoring
+from apps.studio.reviewing import effects
+from deskgym.spec import Entry, Verdict
 from deskgym.spec.ledger import Exporting, Rescoring
 from tests.apps.studio.reviewing.conftest import STEPS
 
@@ -48,3 +50,8 @@ def test_a_rescore_reports_a_reward_that_changed_under_the_same_status(group, ta
     group(0.3, 1)
     found = rescoring.rescore(Rescoring(patterns=[task], everything=True, dry_run=True))
     assert (found.flipped, [(each.before, each.after) for each in found.rewards]) == ([], [(0.3, 1)])
+
+
+def test_the_viewer_leaves_out_the_rows_of_a_simulated_business():
+    week = Entry.model_construct(model="territory.Week", pk=1, actor="world", before=None, after={"over": 1})
+    assert effects.of([week], 1, Verdict.errored("territory.run-the-territory", 0, "")) == []
