@@ -1,10 +1,15 @@
+import json
 import os
 import re
 import subprocess
 import sys
 
+import pytest
+
+import deskgym
 from deskgym.browser.discovery import find_browser
 from deskgym.paths import SERVER_ROOT
+from examples import train_trl
 
 
 def test_a_plain_playwright_script_plays_records_and_aborts(server):
@@ -20,3 +25,42 @@ def test_a_plain_playwright_script_plays_records_and_aborts(server):
     assert done.returncode == 0, done.stderr
     assert re.findall(r"^(PASSED|FAILED|ERRORED) ", done.stdout, re.MULTILINE) == ["PASSED", "ERRORED"]
     assert re.search(r"Recorded [1-9]\d* steps", done.stdout)
+
+
+def test_trl_is_given_the_graded_reward_of_each_rollout_and_none_for_an_error(gym):
+    (row,) = train_trl.rows(gym, "crm.new-mobile", prompts=1, rollouts=3, lineage="trl")
+    group = solver, idler, unlucky = [train_trl.Workplace(gym, "trl", lambda: "trl-7") for _ in range(3)]
+    task = gym.task(row["task"], row["seed"])
+    (prompt,) = {rollout.reset(**row) for rollout in group}
+    assert prompt.startswith(task.prompt)
+
+    solution = next(each for each in task.solutions if each.mode == "tools")
+    for call in (action for action in solution.actions if action.type == "call"):
+        assert call.tool in prompt
+        assert json.loads(solver.describe(call.tool))["name"] == call.tool
+        assert json.loads(solver.call(call.tool, call.arguments))
+    assert solver.finish() == idler.finish(), "The model must not learn its verdict from a tool."
+    unlucky._episode.abort("The server died.")
+
+    assert [rollout.get_reward() for rollout in group] == [1, 0, None]
+    (line,) = gym.ledger(lineage="trl", checkpoint="trl-7").rows
+    assert (line.task, line.rollouts, line.passed, line.errored) == (task.id, 2, 1, 1)
+
+
+def test_a_trl_rollout_that_cannot_start_is_not_paid_for_the_one_before(gym, monkeypatch):
+    rollout = train_trl.Workplace(gym, "trl-outage", lambda: "")
+    rollout.reset("crm.new-mobile", 0)
+    assert rollout.get_reward() == 0
+
+    def down(*_, **__):
+        raise deskgym.ServerError("No answer.")
+
+    monkeypatch.setattr(gym, "episode", down)
+    rollout.reset("crm.new-mobile", 0)
+    assert rollout.get_reward() is None
+
+
+def test_trl_cannot_train_on_a_held_out_task(gym):
+    held_out = next(task.id for task in gym.tasks() if task.partition == "held-out")
+    with pytest.raises(deskgym.BadInput, match=r"held.out"):
+        train_trl.Workplace(gym, "trl-held-out", lambda: "").reset(held_out, 0)
