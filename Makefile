@@ -4,7 +4,7 @@ BIN := .venv/bin
 # These start servers and play whole episodes, so they are slow.
 SDK_TESTS := $(addprefix tests/deskgym/,adapters agents aio bench cli test_examples.py test_sync.py)
 
-.PHONY: setup demo test sdk e2e adapters postgres fleet load models lint
+.PHONY: setup demo test sdk e2e adapters postgres fleet load models lint fleet-and-lint freeze
 
 setup: .venv/.installed
 	@$(BIN)/deskgym doctor --fix
@@ -30,7 +30,8 @@ e2e: setup
 
 # These extras conflict, so each is tested in an environment of its own.
 adapters: setup $(foreach extra,openenv verifiers browsergym,.venvs/$(extra)/.installed)
-	$(BIN)/pytest e2e/adapters/test_environments.py e2e/adapters/test_bench.py
+	$(BIN)/pytest --numprocesses 2 e2e/adapters/test_environments.py
+	$(BIN)/pytest e2e/adapters/test_bench.py
 
 .venvs/%/.installed: e2e/adapters/constraints/%.txt pyproject.toml | .venv/.installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
@@ -58,5 +59,13 @@ models: setup
 lint: .venv/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	nice $(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The fleet's tests often wait for a lease to run out, which leaves a core for mypy.
+fleet-and-lint: setup
+	$(MAKE) --jobs 2 --output-sync --assume-old setup fleet lint
+
+# A sample of this version's data and public surface, which the tests hold every later version to.
+freeze: setup
+	$(BIN)/python -m tests.releases.freeze $(if $(REPLACE),--replace)

@@ -11,7 +11,8 @@ ISOLATED = Path(__file__).parent / "isolated"
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("extra", ["openenv", "verifiers", "browsergym"])
+# xdist deals tests in pairs, and the last of these takes as long as the first two.
+@pytest.mark.parametrize("extra", ["verifiers", "browsergym", "openenv"])
 def test_an_adapter_passes_its_tests_in_its_own_environment(extra, server):
     python = CHECKOUT / ".venvs" / extra / "bin/python"
     command = [python, "-m", "pytest", "--confcutdir", ISOLATED, ISOLATED / f"test_{extra}.py"]
