@@ -23,8 +23,8 @@ from apps.territory.economy.market import OPENING_CUSTOMERS, WEEKS, Market
 AGEING = 2
 """The percentage of its value that stock loses in a week."""
 _OPENING_STOCK = 20
-_CUSTOMER_VALUE = 6_000
-"""For each unit of a usual order, at full loyalty. So stripping the business at the end loses worth."""
+_CUSTOMER_VALUE = 60
+"""Dollars for each unit of a usual order, at full loyalty. So stripping the business loses worth."""
 
 
 def opening(market: Market) -> Business:
@@ -47,7 +47,7 @@ def opening(market: Market) -> Business:
 
 
 def customers_value(market: Market, business: Business) -> int:
-    return sum(
+    return 100 * sum(
         round(_CUSTOMER_VALUE * sum(market.segments[buyer.segment].quantities) / 2 * (buyer.loyalty or 0))
         for buyer in business.customers
     )
@@ -205,7 +205,7 @@ class _Week:
                 books.post(lot.quantity * lot.unit_value, Account.ON_ORDER, Account.STOCK)
             elif age > 0:
                 expired = age >= product.shelf_weeks
-                lost = lot.unit_value if expired else lot.unit_value * AGEING // 100
+                lost = lot.unit_value if expired else 100 * round(lot.unit_value / 100 * AGEING / 100)
                 books.post(lot.quantity * lost, Account.STOCK, Account.WRITTEN_OFF)
                 if expired and lot.quantity:
                     self.report.news.append(f"{lot.quantity} × {product.name} went stale and were scrapped.")
