@@ -69,7 +69,8 @@ def decode(label: str, columns: Columns) -> Values:
 
 def default_of(field: "models.Field[Any, Any]") -> Any:
     default = field.db_default if field.has_db_default() and not field.has_default() else field.get_default()
-    return default if isinstance(field, models.JSONField | models.BinaryField) else field.to_python(default)
+    as_it_is = default is None or isinstance(field, models.JSONField | models.BinaryField)
+    return default if as_it_is else field.to_python(default)
 
 
 def holds(condition: Condition | None, values: Values) -> bool:

@@ -12,7 +12,7 @@ from apps.calendar import occurrences
 from apps.calendar.models import Event, Guest
 from apps.crm.models import Quote, QuoteSending
 from apps.crm.models.quotes import ANSWERED
-from apps.territory.economy.business import Business, Plan, Report
+from apps.territory.economy.business import Business, Plan, Remedy, Report
 from apps.territory.economy.market import Market
 from apps.territory.economy.overview import Shown, overview
 from apps.territory.models import Commitment, Territory, Week
@@ -66,7 +66,7 @@ class Standing:
 
     @cached_property
     def plan(self) -> Plan:
-        orders, campaigns, answers = Counter[str](), Counter[str](), {}
+        orders, campaigns, answers = Counter[str](), Counter[str](), dict[str, Remedy]()
         for text in Commitment.objects.filter(week=self.week.number).values_list("plan", flat=True):
             made = Plan.model_validate_json(text)
             orders.update(made.orders)

@@ -61,10 +61,9 @@ def _run_the_territory(world: World) -> Task:
 
 
 def _sound(market: Market) -> Rehearsal:
-    """The heuristic, unless this is one of the few markets in which it makes a loss."""
-    fixed = (partial(heuristic, share=share / 100) for share in range(83, 100))
-    for strategy in (heuristic, *fixed):
-        played = rehearse(market, strategy)
+    """The heuristic. In the few markets where it makes a loss, the same with one price for all."""
+    for share in [None, *(percent / 100 for percent in range(83, 100))]:
+        played = rehearse(market, partial(heuristic, share=share))
         books = played.business.books
         if books.worth > books.opening_worth and not played.business.breaches:
             break
