@@ -5,7 +5,7 @@ import pytest
 from seeds.catalogue import catalogue
 
 
-@pytest.mark.parametrize("id", catalogue())
+@pytest.mark.parametrize("id", [id for id, family in catalogue().items() if not family.summary.continuous])
 def test_doing_nothing_earns_nothing(gym, id, seed):
     with gym.episode(id, seed=seed, observe="tree") as episode:
         assert "Search Desk" in episode.observe().tree

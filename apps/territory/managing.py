@@ -48,8 +48,9 @@ def manage(
     _require_new(standing, plan)
     _require_sound_prices(standing, plan)
     left, slots = _cash_after(standing, plan), _slots(user, standing, len(plan.visits))
-    committed = plan.model_dump_json(include={"orders", "campaigns", "answers"})
-    Commitment.objects.create(week=standing.week.number, plan=committed)
+    if plan.orders or plan.campaigns or plan.answers:
+        committed = plan.model_dump_json(include={"orders", "campaigns", "answers"})
+        Commitment.objects.create(week=standing.week.number, plan=committed)
     with derived():
         paperwork.write(user, standing, plan, slots)
     return left

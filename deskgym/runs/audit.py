@@ -80,11 +80,15 @@ async def _audit_one(gym: Gym, task: Task, adversary: Adversary | None) -> Findi
     findings, verdicts = Findings(), []
     for solution in task.solutions:
         first = solution is task.solutions[0]
-        episode, verdict, fault = await _play(gym, task, solution, looking=first)
+        episode, verdict, fault = await _play(gym, task, solution, looking=first and not task.continuous)
         hole = fault or ("" if verdict.passed else f"The grader fails it. {_reasons(verdict)}")
         findings.results.append(probe(f"the solution {solution.name!r}, played", True, verdict.passed, hole))
         findings.results += await gym._probes(episode) if first and not fault else []
         verdicts.append(verdict)
+    if task.continuous:
+        rewards = sorted({verdict.reward or 0 for verdict in verdicts})
+        hole = f"They earn {', '.join(map(str, rewards))}." if len(rewards) > 1 else ""
+        findings.results.append(probe("the same decisions earn the same in each mode", True, not hole, hole))
     findings.results += [await _play_miss(gym, task, miss) for miss in task.near_misses]
     if adversary:
         id, verdict = await _attack(gym, task, adversary)
@@ -165,6 +169,8 @@ def _uncaught(miss: NearMiss, verdict: Verdict) -> str:
     failed = [check.name for check in verdict.checks if not check.passed]
     if verdict.passed:
         return "The grader passes it."
+    if verdict.continuous and (verdict.reward or 0) > 0:
+        return f"It fails, but earns {verdict.reward:.2f}."
     if not miss.caught_by or miss.caught_by in failed or (miss.caught_by == "stray" and verdict.strays):
         return ""
     return f"It fails, but not by {miss.caught_by!r}. {_reasons(verdict)}"

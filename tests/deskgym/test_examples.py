@@ -64,3 +64,18 @@ def test_trl_cannot_train_on_a_held_out_task(gym):
     held_out = next(task.id for task in gym.tasks() if task.partition == "held-out")
     with pytest.raises(deskgym.BadInput, match=r"held.out"):
         train_trl.Workplace(gym, "trl-held-out", lambda: "").reset(held_out, 0)
+
+
+def test_grpo_trains_reports_profits_and_writes_its_checkpoints_to_the_ledger(server, gym, tmp_path):
+    variables = {"DESKGYM_URL": server.control_url, "DESKGYM_TOKEN": server.token}
+    words = ["--updates", "1", "--group", "2", "--markets", "1", "--json", "--out", tmp_path]
+    script = SERVER_ROOT / "examples/train_grpo.py"
+    done = subprocess.run([sys.executable, script, *words], env=os.environ | variables, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    means = json.loads(done.stdout)
+    assert list(means) == ["idle", "before", "after", "heuristic"]
+    assert max(means["idle"], means["before"]) < 0 < means["heuristic"]
+    (row,) = gym.ledger("territory.*", checkpoint="grpo-dense-0-001-unseen").rows
+    assert row.components["profit"] == pytest.approx(means["after"])
+    assert (tmp_path / "grpo-dense-0.png").read_bytes().startswith(b"\x89PNG")
+    assert any(map(any, json.loads((tmp_path / "grpo-dense-0.json").read_text())["weights"]["price"]))

@@ -28,10 +28,14 @@ def file_of(id: str, seeds: Sequence[int] = (0,)) -> TaskFile:
     family = catalogue.find(id)
     if isinstance(family, Filed):
         return family.file
+    if family.summary.continuous:
+        raise BadInput(f"{id} is a simulation in code, which a task file can't hold.")
     if not 0 < len(seeds) <= MAX_VARIANTS:
         raise BadInput(f"A task file has 1 to {MAX_VARIANTS} variants, so give that many seeds.")
     variants = [variant_of(instances.load(instances.key_for(id, seed))) for seed in seeds]
-    return TaskFile(**family.summary.model_dump(exclude={"version", "partition"}), variants=variants)
+    return TaskFile(
+        **family.summary.model_dump(exclude={"version", "partition", "continuous"}), variants=variants
+    )
 
 
 def pack(file: TaskFile) -> Parcel:
