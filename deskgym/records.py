@@ -30,9 +30,9 @@ def read(path: Path, is_header: Callable[[Collection[str]], bool], columns: str)
         return _yaml(path, text)
     if text.lstrip().startswith("[") and text.rstrip().endswith("]"):
         return _json(path, text)
-    return (
-        _json_lines(path, text) if text.lstrip().startswith("{") else _table(path, text, is_header, columns)
-    )
+    if text.lstrip().startswith("{") or path.suffix.lower() == ".jsonl":
+        return _json_lines(path, text)
+    return _table(path, text, is_header, columns)
 
 
 def _row(where: str, record: object) -> Row:
@@ -81,6 +81,8 @@ def _table(
                     header = headings if is_header(headings) else None
                 elif any(cell.strip() for cell in row[len(header) :]):
                     raise BadInput(f"{path}:{reader.line_num}: more cells than columns. Put texts in quotes.")
+                elif 0 < len(row) < len(header) and row[-1].endswith("\n"):
+                    raise BadInput(f"{path}: a quote is never closed, at {row[-1][:40]!r}.")
                 elif any(cell.strip() for cell in row):
                     yield f"{path}:{reader.line_num}", dict(zip(header, row, strict=False))
         except csv.Error as error:

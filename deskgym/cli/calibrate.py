@@ -24,7 +24,7 @@ def calibrate(
     judge: choices.Judge = None,
     policy: choices.Policy,
     labels: Annotated[
-        Path | None, Option(help="Your own, as CSV or JSONL. Else those that ship, and the studio's.")
+        Path | None, Option(help="Your own, as CSV, JSONL or YAML. Else those that ship, and the studio's.")
     ] = None,
     reviewed: Annotated[bool, Option("--reviewed", help="Use only the labels given in the studio.")] = False,
     split: Annotated[Split, Option(help="Which of the labels to use.")] = Split.test,

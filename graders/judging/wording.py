@@ -57,21 +57,27 @@ def fit(samples: Sequence[Sample]) -> tuple[Wording, list[bool]]:
     vectorizer = CountVectorizer(analyzer=lambda text: ["^", *terms(text)], max_features=MOST_TERMS)
     table = vectorizer.fit_transform(texts)
 
-    def trained(rows: np.ndarray) -> LogisticRegression:
+    def trained(rows: np.ndarray) -> tuple[np.ndarray, float]:
+        words, good = table[rows], met[rows]
         # Both kinds weigh the same, since both count the same in agreement.
-        total = {kind: weight[rows][met[rows] == kind].sum() for kind in (True, False)}
-        balanced = weight[rows] / np.where(met[rows], total[True], total[False]) * len(rows) / 2
-        return LogisticRegression(max_iter=500).fit(table[rows], met[rows], balanced)
+        shares = [weight[rows] * kind / weight[rows][kind].sum() for kind in (good, ~good)]
+        # Each term is scaled by how lopsided it is. Without that, a few poor texts are learned by heart.
+        prior = 1 / min(good.sum(), (~good).sum())
+        scale = np.log((words.T @ shares[0] + prior) / (words.T @ shares[1] + prior))
+        balanced = (shares[0] + shares[1]) * len(rows) / 2
+        found = LogisticRegression(max_iter=500).fit(words.multiply(scale).tocsr(), good, balanced)
+        return found.coef_[0] * scale, float(found.intercept_[0])
 
     guesses = np.zeros(len(samples), dtype=bool)
     # Threads only slow a model this small, on cores that the browsers need.
     with threadpool_limits(1):
         for seen, held_back in PredefinedSplit(_folds(samples)).split():
-            guesses[held_back] = trained(seen).predict(table[held_back])
-        whole = trained(np.arange(len(samples)))
-    learned = dict(zip(vectorizer.get_feature_names_out(), whole.coef_[0].round(5).tolist(), strict=True))
+            slopes, bias = trained(seen)
+            guesses[held_back] = table[held_back] @ slopes + bias > 0
+        slopes, bias = trained(np.arange(len(samples)))
+    learned = dict(zip(vectorizer.get_feature_names_out(), slopes.round(5).tolist(), strict=True))
     # Every text was given this term, so that texts with no words still make a table.
-    bias = float(whole.intercept_[0]) + learned.pop("^", 0)
+    learned.pop("^", None)
     return Wording(bias=bias, weights=learned), guesses.tolist()
 
 

@@ -44,6 +44,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(saved, name, content):
         ("text,replied,approved\nHi,1,0", "approved and replied could each be the outcome"),
         ("text,outcome\nHi,0.7", "sent.csv:2: the outcome '0.7' is not yes or no"),
         ("text,outcome\n,yes", "sent.csv:2: its text must be text"),
+        ('text,outcome\nHi,yes\n"So,no\nBye,no\n', "a quote is never closed"),
         ("text,outcome\nHi,", "has 0 rows with an outcome"),
     ],
 )

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from apps.registry.surrogates import fitting
 from apps.registry.surrogates.models import Drift, Example, Head
+from deskgym.spec.surrogates import PREFIX
 from graders.judging import drift
 
 logger = logging.getLogger(__name__)
@@ -54,9 +55,10 @@ def _look(head_id: int, kind: bool, *, lately: bool = False) -> None:
 def _step_aside(head: Head, kind: bool, found: drift.Fall) -> None:
     reason = drift.in_words(found, kind, head.surrogate.threshold)
     scoring = Head.objects.filter(id=head.id, stint=head.stint).exclude(digest="")
-    if scoring.update(digest="", reason=reason, since=found.last, doubted=kind, due=fitting.FEWEST_NEW):
+    doubt = {"since": found.last, "doubted": kind, "due": fitting.FEWEST_NEW}
+    if scoring.update(digest="", weights="", held_back=None, reason=reason, **doubt):
         first, last = (head.examples.get(id=id) for id in (found.first, found.last))
-        text = f"The surrogate {head.surrogate_id} stepped aside on {head.criterion}. {reason}"
+        text = f"{PREFIX}{head.surrogate_id} stepped aside on {head.criterion}. {reason}"
         Drift.objects.create(
             head=head, lineage=last.lineage, before=first.checkpoint, after=last.checkpoint, text=text
         )

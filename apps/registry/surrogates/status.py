@@ -62,7 +62,7 @@ def _overdue(surrogate: Surrogate) -> list[Alarm]:
     if count < OVERDUE or not (first and last):
         return []
     text = (
-        f"The last {count:,} checks on the surrogate {surrogate.name} have no outcome, so a drift would go "
+        f"The last {count:,} checks on {spec.PREFIX}{surrogate.name} have no outcome, so a drift would go "
         f"unseen. `deskgym surrogate waiting {surrogate.name}` lists them."
     )
     name = spec.PREFIX + surrogate.name

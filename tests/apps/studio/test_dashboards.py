@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from apps.registry import models
+from apps.registry.surrogates.models import Surrogate
 from apps.registry.training import curriculum, ledger
 from apps.studio.dashboards import charts
 from deskgym.spec.ledger import Reading
@@ -122,6 +123,18 @@ def test_held_out_is_set_against_train_with_the_alarm(read):
     said = read("held-out/")
     assert "Gap +30 points, at b" in said
     assert "train rose from 20% to 60% while held-out fell from 70% to 30%" in said
+
+
+def test_training_under_a_surrogate_is_set_against_held_out_under_its_judge_with_its_alarm(read):
+    cheap = Surrogate.objects.create(name="cheap", source="judge", judge="local", share=0.1, threshold=0.7)
+    cheap.heads.create(criterion="greets").drifts.create(text="It drifted.")
+    score(TRAIN, 6, 4, judge="surrogate:cheap")
+    score(TRAIN, 0, 9, judge="local")
+    score(HELD_OUT, 3, 7, lineage="", purpose="gate", judge="local")
+    said = read("held-out/", way="browser surrogate:cheap")
+    assert "Gap +30 points" in said
+    assert "It drifted. It is still aside." in said
+    assert "greets Aside 0 It has not been fitted yet." in read("calibration/")
 
 
 def test_a_continuous_task_shows_its_mean_reward_and_is_in_no_pass_rate(read):
