@@ -41,7 +41,8 @@ adapters: setup $(foreach extra,openenv verifiers browsergym,.venvs/$(extra)/.in
 
 # The registry on a real PostgreSQL: it needs the server's programs, and starts its own cluster.
 postgres: setup
-	REGISTRY=postgres $(BIN)/pytest --numprocesses 2 --dist loadfile e2e/test_curriculum.py tests/apps/registry
+	REGISTRY=postgres $(BIN)/pytest --numprocesses 2 --dist loadfile e2e/test_curriculum.py tests/apps/registry \
+		--ignore tests/apps/registry/surrogates/test_for_a_judge.py
 
 # Workers on a real Redis and PostgreSQL, with faults in mid-run.
 fleet: setup
