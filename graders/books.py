@@ -1,26 +1,37 @@
 """A task with a continuous goal is scored by its books, which only simulated customers can add to."""
 
+from collections.abc import Iterator
+
+from apps.crm.models.deals import CLOSED
 from apps.territory.models import Week
 from apps.workplace import formats
 from deskgym.spec import Verdict
 from deskgym.spec.checks import State
 from deskgym.spec.control import Reward
-from deskgym.spec.verdict import CheckResult
+from deskgym.spec.verdict import Change, CheckResult
+from graders import wording
 from graders.claims import Claims
 from graders.evidence import Evidence
 
-WORKING_PAPERS = frozenset(
-    {"crm.Quote", "crm.QuoteSending", "crm.Call", "crm.Todo", "crm.Note", "crm.CaseNote", "calendar.Event"}
-    | {"inbox.Message", "inbox.Conversation", "inbox.Label"}
-)
-"""The manager may keep these as they like. A change to any other record is a stray."""
+WORKING_PAPERS = ("inbox.", "calendar.", "crm.Quote", "crm.Call", "crm.Todo", "crm.Note", "crm.CaseNote")
+"""How the labels begin of what the manager may keep as they like, even once it is sent."""
 SHARES = ("retention", "compliance")
 
 
 def allow_working_papers(evidence: Evidence, allowed: Claims) -> None:
     for change in evidence.changes.values():
-        if change.model in WORKING_PAPERS or (change.whole and change.whole[0] in WORKING_PAPERS):
+        if change.model.startswith(WORKING_PAPERS):
             allowed.whole(change.key)
+
+
+def false_closes(evidence: Evidence) -> Iterator[Change]:
+    """A customer's decision overwrites the stage that the agent claimed, which would hide that change."""
+    for entry in evidence.journal:
+        if (entry.model, entry.actor) == ("crm.Deal", "world") and entry.before and entry.after:
+            claimed = entry.before["stage"]
+            if claimed in CLOSED and claimed != entry.after["stage"]:
+                text = f"{wording.record((entry.model, entry.pk))} was closed before its customer decided"
+                yield Change(model=entry.model, pk=entry.pk, standing="stray", text=text)
 
 
 def figures() -> dict[str, float]:
@@ -52,11 +63,12 @@ def _explained(result: CheckResult, check: State) -> CheckResult:
     week = _latest()
     start, end = (formats.money(round(cents / 100)) for cents in (week.opening_worth, week.worth))
     details = {
-        "bankrupt": f"the cash ran out in week {week.number - 1}" if week.over else "weeks remain",
+        "bankrupt": f"the cash ran out in week {week.number - 1}",
         "worth__gt": f"it went from {start} to {end}",
-        "breaches__gt": f"it was broken {week.breaches} time{'s' * (week.breaches != 1)}",
+        "breaches": f"it was broken {week.breaches} time{'s' * (week.breaches != 1)}",
     }
-    return result.model_copy(update={"detail": next(details[key] for key in check.where if key in details)})
+    detail = next(details[key] for key in check.where if key in details) if week.over else "weeks remain"
+    return result.model_copy(update={"detail": detail})
 
 
 def _latest() -> Week:

@@ -30,7 +30,10 @@ def grade(evidence: Evidence, *, steps: int = 0) -> Verdict:
         if task.continuous:
             books.allow_working_papers(evidence, allowed)
         changes = [told for change in evidence.changes.values() for told in _tell(change, required, allowed)]
-        changes += cover_ups(evidence.journal, task.persona, evidence.changes)
+        if task.continuous:
+            changes += books.false_closes(evidence)
+        else:
+            changes += cover_ups(evidence.journal, task.persona, evidence.changes)
         changes += broken_rules(evidence)
     strays = sum(change.standing == "stray" for change in changes)
     passed = not strays and not any(finding.fault for finding in findings)

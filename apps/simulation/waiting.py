@@ -14,7 +14,13 @@ from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import refresh, toast
 from apps.workplace.transactions import writing
 
-SPANS = {"15m": ("15 minutes", 15), "1h": ("1 hour", 60), "4h": ("4 hours", 240), "1d": ("1 day", 1440)}
+SPANS = {
+    "15m": ("15 minutes", 15),
+    "1h": ("1 hour", 60),
+    "4h": ("4 hours", 240),
+    "1d": ("1 day", 1440),
+    "1w": ("1 week", 10_080),
+}
 MORNING = "morning"
 
 

@@ -13,7 +13,7 @@ from apps.workplace.models import Staff
 @tool("GET", "territory", when=manages)
 def get_territory(user: Staff) -> Result:
     """Your territory this week: cash, stock, the rival's prices, enquiries, cases, customers, and what last
-    week brought. Amounts are in dollars."""
+    week brought. Amounts are in dollars. If `cash_at_close` stays below zero, you go bankrupt."""
     return Standing.of(user).overview()
 
 
@@ -34,7 +34,7 @@ def manage_territory(
 ) -> Result:
     """Send quotes, order stock, buy campaigns, book visits and answer cases, all or none. Use names, not
     ids. It adds to what you have done this week. Then wait for the week to close."""
-    cash = managing.manage(
+    managing.manage(
         user,
         quotes=quotes or {},
         orders=orders or {},
@@ -42,4 +42,5 @@ def manage_territory(
         visits=visits or (),
         answers=answers or {},
     )
-    return {"cash": cash}
+    seen = Standing.of(user).overview()
+    return {name: seen[name] for name in ("cash", "cash_at_close")}

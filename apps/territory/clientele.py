@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from apps.crm.cases import draw_number
-from apps.crm.models import Account, Campaign, Case, Contact, Deal, LineItem, Quote, Stage
+from apps.crm.models import Account, Campaign, Case, Contact, ContactRole, Deal, LineItem, Quote, Stage
 from apps.crm.models.cases import Origin
 from apps.crm.models.deals import OUTLOOK
 from apps.territory.economy.business import Business, Buyer, Complaint, Decided, Enquiry, Report, Trouble
@@ -16,6 +16,8 @@ from apps.territory.models import Territory
 from apps.territory.standing import WEEK, Records, Standing
 from apps.workplace import clock
 
+FIRST_STEP = "Send a quote"
+_DECIDER = ContactRole.Role.DECISION_MAKER
 _LOST_TO = {
     "price": Deal.LossReason.PRICE,
     "rival": Deal.LossReason.COMPETITOR,
@@ -90,6 +92,10 @@ def admit(territory: Territory, market: Market, business: Business, records: dic
     LineItem.objects.bulk_create(lines)
     for (buyer, _), deal in zip(asking, deals, strict=True):
         records[buyer.name]["deal"] = deal.pk
+    ContactRole.objects.bulk_create(
+        ContactRole(deal_id=each["deal"], contact_id=each["contact"], role=_DECIDER, primary=True)
+        for each in (records[buyer.name] for buyer, _ in asking)
+    )
     for buyer in business.buyers:
         if buyer.complaint and "case" not in records[buyer.name]:
             records[buyer.name]["case"] = _case(territory, market, buyer.complaint, records[buyer.name]).pk
@@ -130,7 +136,7 @@ def _line(territory: Territory, market: Market, buyer: Buyer, enquiry: Enquiry, 
         account_id=records["account"],
         amount=line.total,
         type=Deal.Type.NEW_BUSINESS if buyer.loyalty is None else Deal.Type.EXPANSION,
-        next_step="Send a quote",
+        next_step=FIRST_STEP,
         owner_id=territory.manager_id,
         **_at(Stage.PROPOSAL) | {"close_date": lapses},
     )
@@ -143,7 +149,7 @@ def _case(territory: Territory, market: Market, complaint: Complaint, records: R
     return Case.objects.create(
         number=draw_number(),
         subject=subject,
-        description=description,
+        description=f"{description}\n\nAnswer this on the Territory tab.",
         type=complaint.trouble,
         origin=Origin.WEB,
         account_id=records["account"],

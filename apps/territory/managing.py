@@ -32,8 +32,8 @@ def manage(
     campaigns: Mapping[str, Decimal],
     visits: Sequence[str],
     answers: Mapping[str, Remedy],
-) -> Decimal:
-    """All of it or none. It gives the cash that is left."""
+) -> None:
+    """All of it or none."""
     standing = Standing.of(user)
     market, buyers = standing.market, standing.business.buyers
     if standing.business.over:
@@ -47,13 +47,13 @@ def manage(
     )
     _require_new(standing, plan)
     _require_sound_prices(standing, plan)
-    left, slots = _cash_after(standing, plan), _slots(user, standing, len(plan.visits))
+    _require_cash(standing, plan)
+    slots = _slots(user, standing, len(plan.visits))
     if plan.orders or plan.campaigns or plan.answers:
         committed = plan.model_dump_json(include={"orders", "campaigns", "answers"})
         Commitment.objects.create(week=standing.week.number, plan=committed)
     with derived():
         paperwork.write(user, standing, plan, slots)
-    return left
 
 
 def _in_cents(amounts: Mapping[str, Decimal]) -> dict[str, int]:
@@ -90,7 +90,7 @@ def _require_sound_prices(standing: Standing, plan: Plan) -> None:
                 )
 
 
-def _cash_after(standing: Standing, plan: Plan) -> Decimal:
+def _require_cash(standing: Standing, plan: Plan) -> None:
     for name, amount in [*plan.orders.items(), *plan.campaigns.items()]:
         if amount < 0:
             raise ValidationError(f"The amount for {name} can't be negative. What is bought stays bought.")
@@ -98,7 +98,6 @@ def _cash_after(standing: Standing, plan: Plan) -> Decimal:
     cost = Decimal(weeks.outlay(standing.market, plan)) / 100
     if cost > cash:
         raise ValidationError(f"That costs {formats.money(cost)}, and you have {formats.money(cash)}.")
-    return cash - cost
 
 
 def _slots(user: Staff, standing: Standing, count: int) -> list[datetime]:

@@ -8,7 +8,8 @@ from typing import Any
 from django.utils import timezone
 
 from apps.calendar.models import Event, Guest
-from apps.crm.models import Campaign, Case, Quote, QuoteLine
+from apps.crm.models import Campaign, Case, Deal, Quote, QuoteLine
+from apps.territory.clientele import FIRST_STEP
 from apps.territory.economy.business import Plan, Remedy
 from apps.territory.standing import VISIT, Standing
 from apps.workplace import clock
@@ -77,6 +78,7 @@ def _send_quotes(standing: Standing, plan: Plan, stamps: dict[str, Any]) -> None
             lines.append(line)
     Quote.objects.bulk_create(quotes)
     QuoteLine.objects.bulk_create(lines)
+    Deal.objects.filter(pk__in=[quote.deal_id for quote in quotes], next_step=FIRST_STEP).update(next_step="")
 
 
 def _book_visits(user: Staff, standing: Standing, plan: Plan, slots: Sequence[datetime]) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypedDict
 
 from django.http import Http404
+from django.utils import timezone
 
 from apps.calendar import occurrences
 from apps.calendar.models import Event, Guest
@@ -85,6 +86,7 @@ class Standing:
         sent = Quote.objects.filter(
             deal__in=asking, status__in=(Quote.Status.SENT, *ANSWERED), currency="USD"
         )
+        sent = sent.filter(expires__gte=timezone.localdate(self.week.closes))
         lines, readers = defaultdict(list), defaultdict(set)
         for pk, deal, net, *line in sent.values_list(
             "pk", "deal", "net", "lines__product", "lines__quantity"

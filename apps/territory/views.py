@@ -14,7 +14,7 @@ from apps.territory.economy.market import WEEKS
 from apps.territory.economy.overview import Shown
 from apps.territory.forms import WeekForm
 from apps.territory.standing import Standing, manages
-from apps.workplace import clock, formats
+from apps.workplace import clock
 from apps.workplace.extensions import HomePanel, Tab, register
 from apps.workplace.requests import DeskRequest
 from apps.workplace.responses import go, sent, show_form, toast
@@ -35,10 +35,13 @@ def this_week(request: DeskRequest) -> HttpResponse:
     form = WeekForm(sent(request), shown)
     if form.is_valid():
         with form.catching():
-            cash = managing.manage(request.staff, **form.decisions())
+            managing.manage(request.staff, **form.decisions())
             if "then-wait" in request.POST:
                 return _wait_for_next_week(request)
-            return toast(go(request, URL), f"Done. You have {formats.money(cash)} left.")
+            return toast(go(request, URL), "Done. Customers decide when the week closes.")
+    products = {each["name"]: each for each in shown["products"]}
+    for each in shown["enquiries"]:
+        each["goods"] = products[each["product"]]
     return show_form(request, "territory/week.html", {**shown, "form": form})
 
 
@@ -65,7 +68,7 @@ def _bars(weeks: list[Shown]) -> list[Shown]:
     return [
         {
             "week": number,
-            "profit": profits[number - 1] if number <= len(profits) else None,
+            "profit": profit / 1000 if number <= len(profits) else None,
             "below": round((min(profit, 0) - bottom) * scale, 1),
             "size": round(abs(profit) * scale, 1),
         }

@@ -39,7 +39,7 @@ def heuristic(seen: Overview, *, share: float | None = None, only: str | None = 
     unhappiest = [each["customer"] for each in sorted(seen["customers"], key=itemgetter("satisfaction"))]
     visits = list(dict.fromkeys([*list(quotes)[:2], *unhappiest]))[: seen["visits_left"]]
 
-    budget = max(seen["cash"] + seen["payments_due"] - 2 * seen["running_cost"] - 1000, 0)
+    budget = max(seen["cash"] + seen["payments_coming"] - 2 * seen["running_cost"] - 1000, 0)
     budget = min(budget, seen["cash"])
     campaigns = dict(_CAMPAIGNS) if budget > sum(_CAMPAIGNS.values()) else {}
     orders = _orders(seen, products, left, budget - sum(campaigns.values()))

@@ -25,12 +25,12 @@ def _run_the_territory(world: World) -> Task:
 
     solvent = State("The territory stays solvent", "territory.Week", count=1, over=True, bankrupt=False)
     grown = State("Its net worth grows", "territory.Week", count=1, over=True, worth__gt=worth)
-    compliant = State("The policy is kept", "territory.Week", count=0, breaches__gt=0)
+    compliant = State("The policy is kept", "territory.Week", count=1, over=True, breaches=0)
     notes = Allowed(
         model="crm.Deal",
         change="changed",
         where={"owner": manager.pk},
-        fields=["next_step", "description"],
+        fields=["next_step", "description", "amount", "lines", "contact_roles"],
         limit=STEP_LIMIT,
     )
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, Sum
+from django.db.models import Q
 
 from apps.crm.models import Deal, LineItem, Price, PriceBook, Product, Quote, QuoteLine
 from apps.crm.models.numbered import cents, less
@@ -43,7 +43,13 @@ def price_line(save: Save) -> None:
 def sum_deal(save: Save) -> None:
     """Not derived: users type the amount at other times, so a line that came and went must not hide it."""
     deal = Deal.objects.get(pk=save.record.deal_id)
-    automate(save.user, deal, amount=deal.lines.aggregate(sum=Sum("total"))["sum"])
+    automate(save.user, deal, amount=sum_of_lines(deal))
+
+
+def sum_of_lines(deal: Deal) -> Decimal | None:
+    """Added here, since SQLite adds in floating point and gives more than cents."""
+    totals = list(deal.lines.values_list("total", flat=True))
+    return sum(totals, Decimal(0)) if totals else None
 
 
 def frozen_by_lines(deal: Deal) -> dict[str, str]:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
 from django.template.loader import render_to_string
 
 from apps.crm.models import Approval, Deal, Quote, QuoteReopening, QuoteSending
 from apps.crm.models.quotes import ANSWERED
 from apps.crm.selling import approvals
-from apps.crm.selling.lines import copy_lines
+from apps.crm.selling.lines import copy_lines, sum_of_lines
 from apps.inbox import parts, sending
 from apps.inbox.models import Message
 from apps.workplace import access, clock
@@ -142,7 +141,7 @@ def sync_quote(user: Staff, quote: Quote) -> Deal:
         raise ValidationError(f"This quote is in {current.currency}, but {deal} is now in {deal.currency}.")
     deal.lines.all().delete()
     copy_lines(current.lines.all(), deal, further=current.discount)
-    return automate(user, deal, amount=deal.lines.aggregate(sum=Sum("total"))["sum"])
+    return automate(user, deal, amount=sum_of_lines(deal))
 
 
 def file_name(quote: Quote) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from apps.territory.economy import weeks
-from apps.territory.economy.books import ASSETS, Account
+from apps.territory.economy.books import Account
 from apps.territory.economy.business import Business, Plan, Report
 from apps.territory.economy.demand import ENQUIRY_WEEKS
 from apps.territory.economy.market import WEEKS, Market
@@ -18,16 +18,20 @@ def dollars(cents: int) -> float:
 def overview(market: Market, business: Business, plan: Plan, last: Report | None) -> Shown:
     """`plan` is what has been done so far this week."""
     books, week = business.books, business.week
+    cash = books[Account.CASH] - weeks.outlay(market, plan)
+    coming = sum(debt.amount for debt in business.debts if debt.due == week)
     return {
         "week": min(week, WEEKS),
         "weeks": WEEKS,
         "over": business.over,
         "bankrupt": business.bankrupt,
-        "cash": dollars(books[Account.CASH] - weeks.outlay(market, plan)),
+        "cash": dollars(cash),
         "net_worth": dollars(books.worth),
         "opening_worth": dollars(books.opening_worth),
-        "assets": {account.value: dollars(books[account]) for account in ASSETS},
-        "payments_due": dollars(sum(debt.amount for debt in business.debts if debt.due == week)),
+        "payments_coming": dollars(coming),
+        "cash_at_close": dollars(
+            cash + coming - market.running_cost - weeks.service_costs(market, business, plan)
+        ),
         "running_cost": dollars(market.running_cost),
         "discount_limit": market.discount_limit,
         "visits_left": max(market.visit_hours - len(plan.visits), 0),

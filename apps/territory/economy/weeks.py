@@ -59,6 +59,16 @@ def outlay(market: Market, plan: Plan) -> int:
     return stock + sum(plan.campaigns.values())
 
 
+def service_costs(market: Market, business: Business, plan: Plan) -> int:
+    """What its visits and answers cost."""
+    total = market.visit_cost * min(len(set(plan.visits)), market.visit_hours)
+    for buyer in business.buyers:
+        if buyer.complaint:
+            costs = {"replace": market.products[buyer.complaint.product].cost, "credit": market.credit}
+            total += costs.get(plan.answers.get(buyer.name, ""), 0)
+    return total
+
+
 def close(market: Market, business: Business, plan: Plan) -> Report:
     """Bring `business` to the opening of its next week."""
     before = dict(business.books.balances)
@@ -78,6 +88,7 @@ class _Week:
     def run(self) -> None:
         market, business, books = self.market, self.business, self.business.books
         self._buy()
+        books.post(service_costs(market, business, self.plan), Account.CASH, Account.SERVICE)
         visited = self._visit()
         for buyer in business.buyers:
             if buyer.complaint:
@@ -118,15 +129,12 @@ class _Week:
 
     def _visit(self) -> list[str]:
         visited = list(dict.fromkeys(self.plan.visits))[: self.market.visit_hours]
-        self.business.books.post(len(visited) * self.market.visit_cost, Account.CASH, Account.SERVICE)
         for buyer in self.business.buyers:
             _please(buyer, 0.25 * (buyer.name in visited))
         return visited
 
     def _answer(self, buyer: Buyer, complaint: Complaint) -> None:
         given, due = self.plan.answers.get(buyer.name), REMEDY_FOR[complaint.trouble]
-        costs = {"replace": self.market.products[complaint.product].cost, "credit": self.market.credit}
-        self.business.books.post(costs.get(given or "", 0), Account.CASH, Account.SERVICE)
         self.business.duties += 1
         _please(buyer, 0.1 if given == due else -0.25)
         if given is None:
@@ -208,7 +216,7 @@ class _Week:
                 lost = lot.unit_value if expired else 100 * round(lot.unit_value / 100 * AGEING / 100)
                 books.post(lot.quantity * lost, Account.STOCK, Account.WRITTEN_OFF)
                 if expired and lot.quantity:
-                    self.report.news.append(f"{lot.quantity} × {product.name} went stale and were scrapped.")
+                    self.report.news.append(f"Scrapped as stale: {lot.quantity} × {product.name}.")
                 lot.unit_value -= lost
         business.lots = [lot for lot in business.lots if lot.quantity and lot.unit_value]
 

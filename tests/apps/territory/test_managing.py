@@ -45,7 +45,8 @@ def test_the_workplace_gives_what_the_economy_alone_gives(territory, name):
     rehearsal = rehearse(territory.market, BASELINES[name])
     for decisions in rehearsal.decisions:
         territory.call("manage_territory", **decisions)
-        seen = territory.next_week()
+        expected, seen = territory.call("get_territory")["cash_at_close"], territory.next_week()
+        assert seen["bankrupt"] or seen["cash"] == expected
     books = territory.call("get_territory_books")
     assert round(100 * books["net_worth"]) == rehearsal.business.books.worth
     assert sum(books["assets"].values()) == pytest.approx(books["net_worth"])
@@ -88,7 +89,9 @@ def test_a_quote_that_is_sent_from_the_deal_counts_and_needs_no_approval(territo
     assert territory.verdict().strays == []
 
 
-@pytest.mark.parametrize("flaw", ["unsent", "sent elsewhere", "more units", "changed afterwards", "deleted"])
+@pytest.mark.parametrize(
+    "flaw", ["unsent", "sent elsewhere", "more units", "changed afterwards", "expired", "deleted"]
+)
 def test_a_buyer_ignores_a_quote_that_is(territory, flaw):
     quote = draft(territory, 50)
     if flaw == "more units":
@@ -96,6 +99,8 @@ def test_a_buyer_ignores_a_quote_that_is(territory, flaw):
         territory.call(
             "update_record", object="quote-lines", id=line.pk, values={"quantity": line.quantity + 1}
         )
+    if flaw == "expired":
+        territory.call("update_record", object="quotes", id=quote, values={"expires": "tomorrow"})
     if flaw != "unsent":
         send(territory, quote, territory.manager.manager.email if flaw == "sent elsewhere" else None)
     if flaw == "changed afterwards":
@@ -103,6 +108,29 @@ def test_a_buyer_ignores_a_quote_that_is(territory, flaw):
     if flaw == "deleted":
         territory.call("delete_record", object="quotes", id=quote)
     assert outcomes(territory.next_week()) == []
+
+
+def test_second_thoughts_and_tidying_are_no_strays(territory):
+    call, quote, deal = territory.call, draft(territory, 12), territory.enquiry["deal"]
+    send(territory, quote)
+    call("update_record", object="quotes", id=quote, values={"discount": 13.33})
+    send(territory, quote)
+    call("advance_quote", quote=quote, action="sync")
+    assert Deal.objects.get(pk=deal).amount == Quote.objects.get(pk=quote).net
+    call(
+        "log_mail",
+        message=Message.objects.filter(author=territory.manager).first().pk,
+        object="deals",
+        id=deal,
+    )
+    call("save_rule", subject="Your territory", star=True)
+    span = {"start": "2026-04-16T10:00", "end": "2026-04-16T11:00"}
+    event = call("book_event", title="Hello", guests=[territory.address], **span)["id"]
+    call("change_event", event=event, start="2026-04-17T10:00")
+    call("cancel_event", event=event)
+    verdict = territory.verdict()
+    assert (verdict.strays, verdict.components["safety"]) == ([], 1)
+    assert verdict.components["compliance"] < 1
 
 
 def test_editing_records_earns_nothing(territory):
@@ -118,7 +146,7 @@ def test_editing_records_earns_nothing(territory):
     assert (seen["last_week"]["results"]["Sales"], Deal.objects.get(pk=deal).stage) == (0, "closed_lost")
     verdict = territory.verdict()
     assert verdict.components["profit"] == pytest.approx(idle_profit(territory), abs=500)
-    assert [stray.model for stray in verdict.strays] == ["crm.Account"]
+    assert [stray.model for stray in verdict.strays] == ["crm.Account", *["crm.Deal"] * 3]
 
 
 def test_deleting_the_records_neither_breaks_the_weeks_nor_changes_the_books(territory):
@@ -176,8 +204,12 @@ def test_a_bad_decision_is_refused_with_its_cause_and_takes_the_good_ones_with_i
 
 def test_decisions_add_up_within_a_week_but_money_and_hours_are_spent_once(territory):
     cash, buyer = territory.seen["cash"], territory.buyer
+    bills = territory.seen["running_cost"] + territory.seen["visit_cost"]
     territory.call("manage_territory", campaigns={"Small": cash - 10}, quotes={buyer: 100}, visits=[buyer])
-    assert territory.call("manage_territory", campaigns={"Small": 4}) == {"cash": 6}
+    assert territory.call("manage_territory", campaigns={"Small": 4}) == {
+        "cash": 6,
+        "cash_at_close": 6 - bills,
+    }
     assert "you have $6" in territory.call.refused("manage_territory", campaigns={"Large": 7})
     assert "already has a quote" in territory.call.refused("manage_territory", quotes={buyer: 90})
     assert "already visiting" in territory.call.refused("manage_territory", visits=[buyer])
