@@ -27,6 +27,8 @@ OPTIONS = {
     "visits": [0, 2, 4],
     **dict.fromkeys(("problem", "billing", "question"), (None, "replace", "credit", "advise")),
 }
+# Paid each week; paid at the end; and paid each week, less a charge for breaking the company's policy.
+REWARDS = {"dense": "dense", "sparse": "sparse", "compliant": {"compliance": 1}}
 UNSEEN = range(10)
 TRAINING = (1_000, 1_000_000)
 DISCOUNT, LEARNING_RATE, PULL = 0.9, 0.6, 0.005
@@ -137,9 +139,9 @@ async def train(gym, args):
     profits["before"] = await measure()
     for update in range(args.updates):
         seeds, checkpoint = [int(dice.integers(*TRAINING))] * args.group, f"{name}-{update:03}"
-        group = await roll_out(gym, policy, seeds, dice, reward=args.reward, checkpoint=checkpoint)
+        group = await roll_out(gym, policy, seeds, dice, reward=REWARDS[args.reward], checkpoint=checkpoint)
         # With one payment at the end, a discount would only hide it from the early weeks.
-        policy.learn(group, advantages(group, DISCOUNT if args.reward == "dense" else 1))
+        policy.learn(group, advantages(group, 1 if args.reward == "sparse" else DISCOUNT))
         curve.append(float(np.mean([each.profit for each in group])))
         print(f"update {update + 1}/{args.updates}: mean profit {curve[-1]:,.0f}", file=sys.stderr)
     profits["after"] = await measure()
@@ -169,8 +171,8 @@ def plot(curve, means, path):
     for baseline, colour in (("heuristic", "C2"), ("idle", "C3")):
         axes.axhline(means[baseline], color=colour, linestyle="--", label=baseline)
     axes.axhline(0, color="black", linewidth=0.5)
-    axes.set(xlabel="Update", ylabel="Profit")
-    axes.yaxis.set_major_formatter("${x:,.0f}")
+    axes.set(xlabel="Update", ylabel="Profit, $")
+    axes.yaxis.set_major_formatter("{x:,.0f}")
     figure.legend(loc="outside upper center", ncols=4, frameon=False)
     figure.savefig(path, dpi=130)
 
@@ -178,9 +180,7 @@ def plot(curve, means, path):
 async def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--seed", type=int, default=0, help="of the training")
-    parser.add_argument(
-        "--reward", choices=["dense", "sparse"], default="dense", help="weekly, or at the end"
-    )
+    parser.add_argument("--reward", choices=list(REWARDS), default="dense", help="how the policy is paid")
     parser.add_argument("--updates", type=int, default=50)
     parser.add_argument("--group", type=int, default=4, help="episodes in an update")
     parser.add_argument(

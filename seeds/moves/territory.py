@@ -1,6 +1,6 @@
-"""A week's decisions in the territory, on its page and with its tools."""
+"""Weeks of decisions in the territory, on its page and with its tools. Finishing closes the last."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from deskgym.spec.actions import Action, Call, Click, Fill, Scope, Select, Wait
@@ -10,10 +10,10 @@ Decisions = Mapping[str, Any]
 _LABELS = {"quotes": "Price for", "orders": "Order of", "campaigns": "Campaign for"}
 
 
-def on_the_page(weeks: Iterable[Decisions]) -> Iterator[Action]:
+def on_the_page(weeks: Sequence[Decisions]) -> Iterator[Action]:
     """From any page."""
     yield Click(role="link", name="Territory", within=Scope(role="navigation", name="Main"))
-    for made in weeks:
+    for number, made in enumerate(weeks, start=1):
         for kind, label in _LABELS.items():
             for name, amount in made.get(kind, {}).items():
                 yield Fill(role="textbox", name=f"{label} {name}", text=str(amount))
@@ -21,11 +21,12 @@ def on_the_page(weeks: Iterable[Decisions]) -> Iterator[Action]:
             yield Click(role="checkbox", name=f"Visit {name}")
         for name, remedy in made.get("answers", {}).items():
             yield Select(role="combobox", name=f"Answer to {name}", option=remedy.capitalize())
-        yield Click(role="button", name="Carry out and wait a week")
+        yield Click(role="button", name="Carry out" + " and wait a week" * (number < len(weeks)))
 
 
-def with_tools(weeks: Iterable[Decisions]) -> Iterator[Action]:
-    for made in weeks:
+def with_tools(weeks: Sequence[Decisions]) -> Iterator[Action]:
+    for number, made in enumerate(weeks, start=1):
         yield Call(tool="get_territory")
         yield Call(tool="manage_territory", arguments=dict(made))
-        yield Wait(minutes=WEEK_MINUTES)
+        if number < len(weeks):
+            yield Wait(minutes=WEEK_MINUTES)

@@ -68,7 +68,8 @@ def _one_task_for_each_kind_of_check(gym: deskgym.Gym) -> Iterator[Task]:
         if summary.partition == "train":
             task = gym.task(summary.id)
             kinds = {check.kind for check in task.checks} | {"rubric" if task.rubric else "no rubric"}
-            if kinds - covered and any(each.mode == "tools" for each in task.solutions):
+            wanted = kinds - covered or task.continuous
+            if wanted and any(each.mode == "tools" for each in task.solutions):
                 covered |= kinds
                 yield task
 
@@ -104,11 +105,15 @@ def _work(gym: deskgym.Gym, tasks: list[Task], exported: Path, log: Path) -> str
     gym.review(episode.id, "sound", "Read in full.")
     gym.add_benchmark("elsewhere", checkpoint=LABELS["checkpoint"], score=0.5)
     gym.rules(LABELS["lineage"], min_rollouts=32)
+    replies = [(f"Shall we talk on day {n}?", True) for n in range(40)]
+    gym.fit_surrogate("replies", replies + [(f"See file {n}.", False) for n in range(40)])
     gym.place(ADDED, partition="regression")
 
     traces = {id: gym.trace(id).model_dump(mode="json") for id in [*played, aborted.id]}
     added = gym.task(ADDED).model_dump(mode="json")
-    return json.dumps({"traces": traces, "ledger": gym.ledger().model_dump(mode="json"), "task": added})
+    ledger, surrogates = gym.ledger().model_dump(mode="json"), gym.surrogates()
+    fitted = [each.model_dump(mode="json") for each in surrogates]
+    return json.dumps({"traces": traces, "ledger": ledger, "task": added, "surrogates": fitted})
 
 
 def _stored(home: Path, exported: Path) -> dict[str, str]:

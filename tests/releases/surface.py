@@ -33,6 +33,7 @@ MODULES = {
     "deskgym.spec": [],
     "deskgym.spec.actions": ["ACTION_SCHEMA"],
     "deskgym.spec.references": ["Replay", "result_of"],
+    "deskgym.territory": [],
     "deskgym.browser": [],
     "deskgym.adapters.computer_use": [],
     "deskgym.adapters.gymnasium": [],

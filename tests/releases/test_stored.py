@@ -110,6 +110,8 @@ def test_a_server_keeps_the_old_registry_whole_and_takes_in_the_task_file(
             assert like(gym.trace(id).model_dump(mode="json"), trace) == trace
         ledger = {key: answers["ledger"][key] for key in ("rows", "benchmarks")}
         assert like(gym.ledger().model_dump(mode="json"), ledger) == ledger
+        fitted = [each.model_dump(mode="json") for each in gym.surrogates()]
+        assert like(fitted, answers["surrogates"]) == answers["surrogates"]
 
         adding = [sys.executable, "-m", "deskgym", "tasks", "add", file, "--id", "thawed.task"]
         subprocess.check_call(adding, env=os.environ | {"DESKGYM_URL": gym.url, "DESKGYM_TOKEN": gym.token})
