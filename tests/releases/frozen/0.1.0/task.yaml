@@ -11,7 +11,7 @@ variants:
   - prompts:
       - I just spoke to Tariq Harding from Brookwick Outfitters. Their mobile is now +1 917 555 0171; please put that in the
         CRM.
-    company: {name: halcyon, digest: 38712783b1f73dc893c9d517d6661784}
+    company: {name: halcyon, digest: 32a3492c5dbc336ed64d10aad4d7337b}
     persona: 3042979969995886
     start: '2026-04-14T13:49:00Z'
     checks:
