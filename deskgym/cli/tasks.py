@@ -101,7 +101,7 @@ def schema() -> None:
 
 def _list(tasks: "list[TaskSummary]", as_json: bool) -> None:
     if as_json:
-        output.document([task.model_dump(mode="json", exclude={"title"}) for task in tasks])
+        output.document([task.model_dump(mode="json", exclude={"title", "continuous"}) for task in tasks])
     else:
         rows = [(task.id, task.tier, task.partition, task.owner, task.title) for task in tasks]
         output.table(("Task", "Tier", "Partition", "Owner", "What it is"), rows)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from apps.registry import reviews
 from apps.registry.models import Episode
 from deskgym.spec.references import Replay
-from tests.apps.registry.test_judging import model, verdict  # noqa: F401
+from tests.apps.registry.judged import model, verdict  # noqa: F401
 
 TASK, WRITING = "crm.new-mobile", "inbox.away-reply"
 
