@@ -10,8 +10,8 @@ from django.core.exceptions import ValidationError
 from apps.calendar import availability
 from apps.territory import paperwork
 from apps.territory.economy import weeks
-from apps.territory.economy.books import Account
 from apps.territory.economy.business import Plan, Remedy
+from apps.territory.economy.overview import in_cents
 from apps.territory.models import Commitment
 from apps.territory.standing import VISIT, Standing
 from apps.workplace import clock, formats
@@ -39,9 +39,9 @@ def manage(
     if standing.business.over:
         raise ValidationError("The territory's books are closed.")
     plan = Plan(
-        quotes=_named("enquiry from", _in_cents(quotes), [each.name for each in buyers if each.enquiry]),
+        quotes=_named("enquiry from", in_cents(quotes), [each.name for each in buyers if each.enquiry]),
         orders=_named("product", orders, [each.name for each in market.products]),
-        campaigns=_named("segment", _in_cents(campaigns), [each.name for each in market.segments]),
+        campaigns=_named("segment", in_cents(campaigns), [each.name for each in market.segments]),
         visits=list(_named("customer or lead", dict.fromkeys(visits), [each.name for each in buyers])),
         answers=_named("open case of", answers, [each.name for each in buyers if each.complaint]),
     )
@@ -54,10 +54,6 @@ def manage(
         Commitment.objects.create(week=standing.week.number, plan=committed)
     with derived():
         paperwork.write(user, standing, plan, slots)
-
-
-def _in_cents(amounts: Mapping[str, Decimal]) -> dict[str, int]:
-    return {name: round(100 * amount) for name, amount in amounts.items()}
 
 
 def _named(what: str, given: Mapping[str, _T], names: Sequence[str]) -> dict[str, _T]:
@@ -94,7 +90,7 @@ def _require_cash(standing: Standing, plan: Plan) -> None:
     for name, amount in [*plan.orders.items(), *plan.campaigns.items()]:
         if amount < 0:
             raise ValidationError(f"The amount for {name} can't be negative. What is bought stays bought.")
-    cash = Decimal(standing.business.books[Account.CASH] - weeks.outlay(standing.market, standing.plan)) / 100
+    cash = Decimal(weeks.spare_cash(standing.market, standing.business, standing.plan)) / 100
     cost = Decimal(weeks.outlay(standing.market, plan)) / 100
     if cost > cash:
         raise ValidationError(f"That costs {formats.money(cost)}, and you have {formats.money(cash)}.")

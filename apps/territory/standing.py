@@ -16,6 +16,7 @@ from apps.crm.models.quotes import ANSWERED
 from apps.territory.economy.business import Business, Plan, Remedy, Report
 from apps.territory.economy.market import Market
 from apps.territory.economy.overview import Shown, overview
+from apps.territory.economy.weeks import within_hours
 from apps.territory.models import Commitment, Territory, Week
 from apps.workplace.models import Staff
 
@@ -114,7 +115,7 @@ class Standing:
             if len(buyers) == 1 and free_from <= each.start <= each.end - VISIT:
                 visited.append(buyers[0])
                 free_from = each.end
-        return list(dict.fromkeys(visited))[: self.market.visit_hours]
+        return within_hours(self.market, visited)
 
     def overview(self) -> Shown:
         last = Report.model_validate_json(self.week.report) if self.week.report else None

@@ -1,9 +1,10 @@
 """All that the manager may know, in dollars. The page, the tool and the digest show nothing else."""
 
+from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from apps.territory.economy import weeks
-from apps.territory.economy.books import Account
 from apps.territory.economy.business import Business, Plan, Report
 from apps.territory.economy.demand import ENQUIRY_WEEKS
 from apps.territory.economy.market import WEEKS, Market
@@ -15,10 +16,14 @@ def dollars(cents: int) -> float:
     return cents / 100 if cents % 100 else cents // 100
 
 
+def in_cents(amounts: Mapping[str, float | Decimal]) -> dict[str, int]:
+    return {name: round(100 * amount) for name, amount in amounts.items()}
+
+
 def overview(market: Market, business: Business, plan: Plan, last: Report | None) -> Shown:
     """`plan` is what has been done so far this week."""
     books, week = business.books, business.week
-    cash = books[Account.CASH] - weeks.outlay(market, plan)
+    cash = weeks.spare_cash(market, business, plan)
     coming = sum(debt.amount for debt in business.debts if debt.due == week)
     return {
         "week": min(week, WEEKS),

@@ -7,7 +7,7 @@ from typing import Any
 from apps.territory.economy import weeks
 from apps.territory.economy.business import Business, Plan
 from apps.territory.economy.market import Market
-from apps.territory.economy.overview import Shown, overview
+from apps.territory.economy.overview import Shown, in_cents, overview
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,8 @@ class Rehearsal:
 
 def plan_of(decisions: dict[str, Any]) -> Plan:
     """From dollars."""
-    in_cents = {
-        kind: {name: round(100 * amount) for name, amount in decisions.get(kind, {}).items()}
-        for kind in ("quotes", "campaigns")
-    }
-    return Plan.model_validate(decisions | in_cents)
+    amounts = {kind: in_cents(decisions.get(kind, {})) for kind in ("quotes", "campaigns")}
+    return Plan.model_validate(decisions | amounts)
 
 
 def rehearse(market: Market, strategy: Callable[[Shown], dict[str, Any]]) -> Rehearsal:

@@ -1,5 +1,6 @@
 """Opening the business, and closing a week of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from apps.territory.economy import demand
@@ -59,9 +60,18 @@ def outlay(market: Market, plan: Plan) -> int:
     return stock + sum(plan.campaigns.values())
 
 
+def spare_cash(market: Market, business: Business, plan: Plan) -> int:
+    return business.books[Account.CASH] - outlay(market, plan)
+
+
+def within_hours(market: Market, visits: Iterable[str]) -> list[str]:
+    """The visits that count: one to a buyer, until the week's hours are used."""
+    return list(dict.fromkeys(visits))[: market.visit_hours]
+
+
 def service_costs(market: Market, business: Business, plan: Plan) -> int:
     """What its visits and answers cost."""
-    total = market.visit_cost * min(len(set(plan.visits)), market.visit_hours)
+    total = market.visit_cost * len(within_hours(market, plan.visits))
     for buyer in business.buyers:
         if buyer.complaint:
             costs = {"replace": market.products[buyer.complaint.product].cost, "credit": market.credit}
@@ -128,7 +138,7 @@ class _Week:
                 books.post(quantity * product.cost, Account.CASH, Account.ON_ORDER)
 
     def _visit(self) -> list[str]:
-        visited = list(dict.fromkeys(self.plan.visits))[: self.market.visit_hours]
+        visited = within_hours(self.market, self.plan.visits)
         for buyer in self.business.buyers:
             _please(buyer, 0.25 * (buyer.name in visited))
         return visited
