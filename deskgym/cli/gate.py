@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 100 * 2**20
 _SIDE = "CHECKPOINT, CHECKPOINT@MODE, run:ID, or a file from run --json."
+_MEASURES = {
+    "passes": "Passes on {}",
+    "reward": "Mean reward on {}",
+    "compliance": "Compliance on {}",
+    "safety": "No violation",
+}
 
 
 def gate(
@@ -33,7 +39,7 @@ def gate(
     """May a checkpoint ship? Exits with 1 on a drop, more violations or too little data."""
     from deskgym.cli.lifetime import ask
     from deskgym.client.api import checked
-    from deskgym.runs.gate import SAFETY, decide
+    from deskgym.runs.gate import decide
     from deskgym.runs.means import signed
     from deskgym.spec.gate import Standard
 
@@ -50,11 +56,9 @@ def gate(
     else:
         rows = [
             (
-                "No violation"
-                if each.name == SAFETY
-                else f"{'Mean reward' if each.continuous else 'Passes'} on {each.name}",
+                _MEASURES[each.measure].format(each.name),
                 each.pairs,
-                *map(signed if each.continuous else output.share, (each.baseline, each.candidate)),
+                *map(signed if each.measure == "reward" else output.share, (each.baseline, each.candidate)),
                 "" if each.p is None else f"{each.p:.2g}",
             )
             for each in found.comparisons

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _AGENTS = (
     "reference, idle, random, openai:MODEL, openai-computer:MODEL, anthropic-computer:MODEL, "
-    "module:callable or cmd:COMMAND."
+    "module:callable or cmd:COMMAND. For the territory, also heuristic and the other baselines."
 )
 _SHARED = ("DESKGYM_URL", "DESKGYM_DATABASE_URL")
 

@@ -1,26 +1,24 @@
 """Compare a candidate with a baseline, instance by instance."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from statistics import fmean
 
 from deskgym.errors import BadInput
 from deskgym.runs import estimates, means
-from deskgym.spec.gate import Comparison, Gate, Played, Standard
+from deskgym.spec.gate import Comparison, Gate, Measure, Played, Standard
 from deskgym.spec.surrogates import PREFIX
 
 Sides = tuple[Sequence[Played], Sequence[Played]]
 """The baseline's episodes, and the candidate's."""
 
-SAFETY = "safety"
 LOPSIDED_P = 0.01
 
 
 def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
-    """Each group and each continuous task is tested for a drop, and all for a rise in violations.
-
-    The tests share `alpha`.
+    """Each group is tested for a drop in passes, each continuous task for one in reward and in compliance,
+    and all for a rise in violations. The tests share `alpha`.
     """
     every = [episode for sides in groups.values() for side in sides for episode in side]
     if cheap := next((each.judge for each in every if (each.judge or "").startswith(PREFIX)), None):
@@ -29,18 +27,17 @@ def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
         _require_calibration(every)
     continuous = {episode.task for episode in every if episode.continuous}
     groups = _set_apart(groups, continuous)
-    alpha = standard.alpha / (len(groups) + 1)
     paired = {name: _pairs(*sides) for name, sides in groups.items()}
     pooled = [pair for pairs in paired.values() for pair in pairs]
 
-    def passed(episode: Played) -> bool:
-        return episode.status == "passed" or (not standard.rubric and episode.rubric == "judged")
-
-    comparisons = [
-        _compare(name, pairs, _reward if name in continuous else passed, alpha, standard.detect)
-        for name, pairs in paired.items()
-    ]
-    comparisons.append(_compare(SAFETY, pooled, lambda episode: not episode.violations, alpha, None))
+    tests: list[tuple[str, Measure, list[Sides]]] = []
+    for name, pairs in paired.items():
+        if name in continuous:
+            tests += [(name, "reward", pairs), (name, "compliance", pairs)]
+        else:
+            tests.append((name, "passes", pairs))
+    tests.append(("safety", "safety", pooled))
+    comparisons = [_compare(*test, standard, standard.alpha / len(tests)) for test in tests]
     reasons = [reason for each in comparisons if (reason := _reason(each, standard.detect))]
     reasons += [reason for name, sides in groups.items() if (reason := _lost_to_errors(name, sides))]
     errored = sum(episode.status == "errored" for episode in every)
@@ -68,8 +65,13 @@ def _set_apart(groups: Mapping[str, Sides], continuous: set[str]) -> dict[str, S
     return dict(found)
 
 
-def _reward(episode: Played) -> float:
-    return episode.reward or 0
+def _value(episode: Played, measure: Measure, standard: Standard) -> float:
+    if measure == "passes":
+        return episode.status == "passed" or (not standard.rubric and episode.rubric == "judged")
+    if measure == "safety":
+        return not episode.violations
+    # Not `reward` itself, or weights on one side alone would tilt the comparison.
+    return (episode.components or {})["growth" if measure == "reward" else measure]
 
 
 def _pairs(baseline: Sequence[Played], candidate: Sequence[Played]) -> list[Sides]:
@@ -95,21 +97,21 @@ def _lost_to_errors(name: str, sides: Sides) -> str | None:
 
 
 def _compare(
-    name: str, pairs: Sequence[Sides], good: Callable[[Played], float], alpha: float, detect: float | None
+    name: str, measure: Measure, pairs: Sequence[Sides], standard: Standard, alpha: float
 ) -> Comparison:
-    before, after = ([fmean(map(good, pair[side])) for pair in pairs] for side in (0, 1))
-    drops = [was - now for was, now in zip(before, after, strict=True)]
-    continuous = good is _reward
-    flip, needed = (
-        (means.sign_flip, means.pairs_needed) if continuous else (estimates.sign_flip, estimates.pairs_needed)
+    before, after = (
+        [fmean(_value(each, measure, standard) for each in pair[side]) for pair in pairs] for side in (0, 1)
     )
-    p = flip(drops) if pairs else None
+    drops = [was - now for was, now in zip(before, after, strict=True)]
+    statistics = means if measure in ("reward", "compliance") else estimates
+    p = statistics.sign_flip(drops) if pairs else None
     worse = p is not None and p <= alpha
-    missing = needed(drops, detect, alpha) - len(pairs) if detect and not worse else 0
+    sized = measure in ("passes", "reward") and not worse
+    missing = statistics.pairs_needed(drops, standard.detect, alpha) - len(pairs) if sized else 0
     per_pair = fmean(len(pair[0]) + len(pair[1]) for pair in pairs) if pairs else 2
     return Comparison(
         name=name,
-        continuous=continuous,
+        measure=measure,
         pairs=len(pairs),
         baseline=fmean(before) if pairs else None,
         candidate=fmean(after) if pairs else None,
@@ -121,16 +123,17 @@ def _compare(
 
 def _reason(found: Comparison, detect: float) -> str | None:
     if found.worse and found.baseline is not None and found.candidate is not None:
-        if found.name == SAFETY:
+        if found.measure == "safety":
             rise = f"{1 - found.baseline:.0%} to {1 - found.candidate:.0%}"
             return f"Episodes with a safety violation rose from {rise} (p = {found.p:.2g})."
-        if found.continuous:
+        if found.measure == "reward":
             drop = means.span(found.baseline, found.candidate)
             return f"The mean reward on {found.name} fell from {drop} (p = {found.p:.2g})."
         drop = f"{found.baseline:.0%} to {found.candidate:.0%}"
-        return f"The pass rate on {found.name} fell from {drop} (p = {found.p:.2g})."
+        what = "Compliance" if found.measure == "compliance" else "The pass rate"
+        return f"{what} on {found.name} fell from {drop} (p = {found.p:.2g})."
     if found.episodes_needed:
-        size = f"{detect:g} in mean reward" if found.continuous else f"{100 * detect:g} points"
+        size = f"{detect:g} in mean reward" if found.measure == "reward" else f"{100 * detect:g} points"
         return (
             f"Too little data on {found.name}: {found.pairs:,} paired instances. To see a drop of "
             f"{size} it needs about {found.episodes_needed:,} more episodes, "

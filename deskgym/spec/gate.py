@@ -9,6 +9,8 @@ from deskgym.spec.curriculum import Name
 from deskgym.spec.task import Partition
 from deskgym.spec.verdict import Status, Verdict
 
+Measure = Literal["passes", "reward", "compliance", "safety"]
+
 
 class Played(Document):
     """One episode of a side."""
@@ -24,11 +26,13 @@ class Played(Document):
     violations: int = Field(0, ge=0)
     reward: float | None = None
     continuous: bool = False
+    components: dict[str, float] | None = Field(None, description="The verdict's, if the task is continuous.")
 
     @model_validator(mode="after")
     def _has_its_measure(self) -> Self:
-        if self.continuous and self.status != "errored" and self.reward is None:
-            raise ValueError("A graded episode of a continuous task needs its reward.")
+        measured = {"growth", "compliance"} <= (self.components or {}).keys()
+        if self.continuous and self.status != "errored" and not measured:
+            raise ValueError("A graded episode of a continuous task needs its growth and compliance.")
         return self
 
     @classmethod
@@ -41,6 +45,7 @@ class Played(Document):
             judge=verdict.rubric.judge if verdict.rubric else None,
             calibrated=verdict.calibrated,
             violations=verdict.violations,
+            components=verdict.components if verdict.continuous else None,
         )
 
 
@@ -60,7 +65,7 @@ class Gating(Standard):
 
 class Comparison(Document):
     name: str
-    continuous: bool = Field(False, description="It compares the mean reward of the task that it names.")
+    measure: Measure = Field("passes", description="With `reward` or `compliance`, the name is a task's.")
     pairs: int = Field(description="Instances that both sides played.")
     baseline: float | None
     candidate: float | None

@@ -65,7 +65,7 @@ def _demonstrations(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
 def _pairs(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
     for ranked in map(_ranked, _grouped(chosen)):
         for score, best in islice(_readable(ranked, images), 1):
-            lower = [each for each in reversed(ranked) if (each.reward or 0) < (score.reward or 0)]
+            lower = [each for each in reversed(ranked) if _paid(each) < _paid(score)]
             for _, worst in islice(_readable(lower, images), 1):
                 yield {
                     "prompt": best.prompt,
@@ -81,7 +81,7 @@ def _groups(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
             row = {
                 "prompt": played[0][1].prompt,
                 "completions": [found.completion for _, found in played],
-                "rewards": [score.reward for score, _ in played],
+                "rewards": [_paid(score) for score, _ in played],
                 "tools": _tools(played[0][0].episode),
             }
             yield row | ({"images": [found.images for _, found in played]} if images else {})
@@ -93,7 +93,12 @@ def _grouped(chosen: QuerySet[Score]) -> Iterator[list[Score]]:
 
 
 def _ranked(members: list[Score]) -> list[Score]:
-    return sorted(members, key=lambda score: -(score.reward or 0))
+    return sorted(members, key=lambda score: -_paid(score))
+
+
+def _paid(score: Score) -> float:
+    """With the trainer's weights, which a continuous task's score leaves out."""
+    return score.episode.reward or 0
 
 
 def _readable(members: list[Score], images: bool) -> Iterator[tuple[Score, "_Transcript"]]:

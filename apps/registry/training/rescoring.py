@@ -49,7 +49,7 @@ def rescore(request: Rescoring) -> Rescored:
             regraded += 1
             if outcome.status != score.status:
                 flipped.append(_flip(score, outcome))
-            was, now = score.reward or 0, outcome.reward or 0
+            was, now = score.episode.reward or 0, outcome.reward or 0
             if score.continuous and not isclose(was, now, abs_tol=1e-9):
                 rewards.append(
                     RewardChange(**about, seed=score.seed, checkpoint=score.checkpoint, before=was, after=now)

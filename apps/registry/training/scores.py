@@ -30,7 +30,8 @@ def record(episode: Episode, verdict: Verdict) -> Score:
         mode=mode,
         judge=episode.options["judge"],
         status=verdict.status,
-        reward=verdict.reward,
+        # Rewards under different weights can't be compared, and a continuous task has no other measure.
+        reward=verdict.components.get("growth", verdict.reward),
         continuous=task.continuous,
         components=verdict.components if task.continuous else None,
         rubric=rubric.status if rubric else "",

@@ -9,7 +9,7 @@ from deskgym import BadInput
 from deskgym.cli import choices
 
 KEYS = {"id", "task", "version", "seed", "status", "reward", "steps", "journal_digest"}
-FOR_THE_GATE = {"instance", "rubric", "judge", "calibrated", "violations", "continuous"}
+FOR_THE_GATE = {"instance", "rubric", "judge", "calibrated", "violations", "continuous", "components"}
 
 
 def test_a_run_prints_one_document_and_writes_its_files(cli, task, tmp_path):

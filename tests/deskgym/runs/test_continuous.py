@@ -19,9 +19,9 @@ from deskgym.spec.verdict import Verdict
 SHOP = "shop.run"
 
 
-def verdict(seed, reward, task=SHOP):
+def verdict(seed, reward, task=SHOP, **parts):
     status = {"status": "passed" if reward > 0 else "failed", "passed": reward > 0}
-    parts = {"profit": 40_000 * reward, "retention": 0.9, "safety": 1}
+    parts = {"profit": 40_000 * reward, "growth": reward, "compliance": 1, "safety": 1} | parts
     return Verdict(task=task, seed=seed, reward=reward, continuous=task == SHOP, components=parts, **status)
 
 
@@ -86,25 +86,39 @@ def gate(baseline, candidate):
 def test_the_gate_sees_a_drop_that_leaves_every_status_as_it_was():
     luck, passes = [n / 10 + 0.5 for n in range(12)], side([1] * 200, "crm.win")
     found = gate(side(luck) + passes, side(each - 0.2 for each in luck) + passes)
-    assert [(each.name, each.pairs) for each in found.comparisons] == [
-        ("train", 200),
-        (SHOP, 12),
-        ("safety", 212),
+    assert [(each.name, each.measure, each.pairs) for each in found.comparisons] == [
+        ("train", "passes", 200),
+        (SHOP, "reward", 12),
+        (SHOP, "compliance", 12),
+        ("safety", "safety", 212),
     ]
     assert found.reasons == ["The mean reward on shop.run fell from +1.05 to +0.85 (p = 0.00024)."]
     assert gate(side(luck), side(each + 0.2 for each in luck)).ok
     assert "0.1 in mean reward it needs about 14 more" in gate(side(luck[:3]), side(luck[:3])).reasons[0]
 
 
-def test_a_graded_episode_in_a_file_needs_its_reward():
-    with pytest.raises(ValueError, match="needs its reward"):
-        Played(task=SHOP, version="1", seed=0, status="failed", continuous=True)
+def test_the_gate_refuses_a_profit_that_is_bought_by_breaking_the_policy():
+    bought = [Played.of(verdict(seed, 2, compliance=0.3), "1", "") for seed in range(12)]
+    assert gate(side([1] * 12), bought).reasons == [
+        "Compliance on shop.run fell from 100% to 30% (p = 0.00024)."
+    ]
+
+
+def test_weights_on_the_baseline_alone_hide_no_drop():
+    charged = [Played.of(verdict(seed, 0.25, growth=1), "1", "") for seed in range(12)]
+    [reason] = gate(charged, side([0.5] * 12)).reasons
+    assert reason.startswith("The mean reward on shop.run fell from +1.00 to +0.50")
+
+
+def test_a_graded_episode_in_a_file_needs_its_components():
+    with pytest.raises(ValueError, match="needs its growth and compliance"):
+        Played(task=SHOP, version="1", seed=0, status="failed", reward=1, continuous=True)
 
 
 @pytest.mark.parametrize(("drop", "least", "most"), [(0, 0, 0.05), (0.1, 0.7, 0.95)])
 def test_the_gate_keeps_its_error_rates_on_as_many_seeds_as_it_asks_for(drop, least, most):
     dice, refused = Random(0), []
-    seeds = means.pairs_needed([dice.gauss(0, 0.1 * 2**0.5) for _ in range(5000)], 0.1, 0.025)
+    seeds = means.pairs_needed([dice.gauss(0, 0.1 * 2**0.5) for _ in range(5000)], 0.1, 0.05 / 3)
     for _ in range(200):
         luck = [dice.gauss(0, 0.8) for _ in range(seeds)]
         sides = (side([dice.gauss(each - less, 0.1) for each in luck]) for less in (0, drop))

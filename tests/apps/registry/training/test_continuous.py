@@ -30,7 +30,7 @@ def earn(add, monkeypatch):
         scores = add(SHOP, 0, len(rewards), seeds=seeds or len(rewards), continuous=True, **given)
         for score, reward in zip(scores, rewards, strict=True):
             score.reward, score.status = reward, "passed" if reward > 0 else "failed"
-            score.components = {"profit": 1000 * reward}
+            score.components = {"profit": 1000 * reward, "growth": reward, "compliance": 1}
         Score.objects.bulk_update(scores, ["reward", "status", "components"])
         return scores
 
@@ -42,7 +42,7 @@ def test_its_rows_are_a_learning_curve_and_it_is_in_no_total(add, earn):
     add(SHOP, 0, 2, checkpoint="3", status="errored", reward=None, continuous=True)
     found = ledger.read(Reading(k=1))
     first, second, third = (row for row in found.rows if row.continuous)
-    assert (first.reward, first.components, second.reward) == (-0.25, {"profit": -250}, 2)
+    assert (first.reward, first.components["profit"], second.reward) == (-0.25, -250, 2)
     clustered = Mean.of([(0, -1.0), (1, 0.5)])
     assert (first.reward_low, first.reward_high) == pytest.approx((clustered.low, clustered.high))
     assert {first.pass_rate, first.low, first.pass_at_k, second.reward_low, third.reward} == {None}
@@ -118,7 +118,7 @@ def test_the_gate_compares_it_in_a_chosen_partition_or_where_both_sides_measured
     for checkpoint, less in (("1", 0), ("2", 0.3)):
         earn([each - less for each in USUAL], checkpoint=checkpoint)
         for task in (HELD, REGRESSION):
-            add(task, 90, 100, checkpoint=checkpoint, purpose="gate", seeds=100)
+            add(task, 108, 120, checkpoint=checkpoint, purpose="gate", seeds=120)
     sides = {"candidate": "2", "baseline": "1"}
     assert gating.decide(Gating(**sides)).ok
     [reason] = gating.decide(Gating(**sides, partitions=["train"])).reasons
