@@ -6,12 +6,12 @@ import json
 import os
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import django
@@ -19,7 +19,7 @@ import django
 import deskgym
 from deskgym.paths import SERVER_ROOT
 from deskgym.spec import Task
-from tests.releases import archive
+from tests.releases import archive, authors
 from tests.releases.playing import solve
 
 TASK, ADDED = "crm.new-mobile", "frozen.new-mobile"
@@ -50,7 +50,7 @@ def main() -> None:
         for path in home.glob("registry.sqlite*"):
             path.unlink()
         with deskgym.launch() as gym:
-            answers = _work(gym, tasks, exported, home / "server.log")
+            answers = _work(gym, tasks, exported)
         draft.mkdir()
         archive.write(draft, _without_secrets(_stored(home, exported) | {"answers.json": answers}, home))
         shutil.copy(exported / f"{TASK}.yaml", draft / "task.yaml")
@@ -74,17 +74,9 @@ def _one_task_for_each_kind_of_check(gym: deskgym.Gym) -> Iterator[Task]:
                 yield task
 
 
-def _work(gym: deskgym.Gym, tasks: list[Task], exported: Path, log: Path) -> str:
+def _work(gym: deskgym.Gym, tasks: list[Task], exported: Path) -> str:
     """Use the product as people do, and give what it then answers about that work."""
-    variables = os.environ | {"DESKGYM_URL": gym.url, "DESKGYM_TOKEN": gym.token}
-
-    def command(*arguments: object) -> dict:
-        line = [sys.executable, "-m", "deskgym", *map(str, arguments), "--json"]
-        done = subprocess.run(line, env=variables, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(f"deskgym {' '.join(line[3:])}\n{done.stderr}{log.read_text()}")
-        return json.loads(done.stdout)
-
+    command = partial(authors.command, gym)
     command("tasks", "export", TASK, "--to", exported)
     command("tasks", "add", exported / f"{TASK}.yaml", "--id", ADDED)
     played = [each["id"] for each in command("run", ADDED, "--agent", "idle", "--mode", "tools")["episodes"]]
@@ -108,17 +100,19 @@ def _work(gym: deskgym.Gym, tasks: list[Task], exported: Path, log: Path) -> str
     replies = [(f"Shall we talk on day {n}?", True) for n in range(40)]
     gym.fit_surrogate("replies", replies + [(f"See file {n}.", False) for n in range(40)])
     gym.place(ADDED, partition="regression")
+    studio = authors.work(gym, TASK, exported)
 
     traces = {id: gym.trace(id).model_dump(mode="json") for id in [*played, aborted.id]}
     added = gym.task(ADDED).model_dump(mode="json")
     ledger, surrogates = gym.ledger().model_dump(mode="json"), gym.surrogates()
     fitted = [each.model_dump(mode="json") for each in surrogates]
-    return json.dumps({"traces": traces, "ledger": ledger, "task": added, "surrogates": fitted})
+    answers = {"traces": traces, "ledger": ledger, "task": added, "surrogates": fitted, "studio": studio}
+    return json.dumps(answers)
 
 
 def _stored(home: Path, exported: Path) -> dict[str, str]:
-    (company,) = (home / "storage/companies").iterdir()
-    if gzip.decompress((exported / f"companies/{company.name}.gz").read_bytes()) != company.read_bytes():
+    (company,) = (exported / "companies").iterdir()
+    if gzip.decompress(company.read_bytes()) != (home / "storage/companies" / company.stem).read_bytes():
         sys.exit("An exported company is no longer the pinned file, gzipped. Keep a copy of each.")
     paths = [home / "registry.sqlite", *(path for path in (home / "storage").rglob("*") if path.is_file())]
     return {path.relative_to(home).as_posix(): archive.text_of(path) for path in paths}

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tomllib
 from contextlib import closing
+from html import escape
 
 import pytest
 from django.apps import apps
@@ -16,7 +17,7 @@ from django.apps import apps
 import deskgym
 from apps.episodes import journal
 from deskgym.paths import SERVER_ROOT
-from tests.releases import archive
+from tests.releases import archive, authors
 from tests.releases.playing import solve
 
 
@@ -72,7 +73,7 @@ def test_this_version_is_frozen():
 
 
 def test_the_worlds_tables_have_only_gained_columns_that_an_old_journal_can_leave_out(thawed):
-    (company,) = (thawed / "storage/companies").iterdir()
+    company = min((thawed / "storage/companies").iterdir())
     released = ask_each_table(company, "SELECT name FROM pragma_table_info('{}')")
     kept = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
     assert released.keys() - kept <= {"django_migrations", "sqlite_sequence"}
@@ -98,9 +99,10 @@ def test_a_server_keeps_the_old_registry_whole_and_takes_in_the_task_file(
 ):
     # With the pinned company moved out, the only one left is that beside the task file.
     file = shutil.copy(release / "task.yaml", tmp_path)
-    companies = (old_home / "storage/companies").rename(tmp_path / "companies")
-    for company in list(companies.iterdir()):
-        company.with_name(f"{company.name}.gz").write_bytes(gzip.compress(company.read_bytes(), 1))
+    (pinned,) = old_home.glob(f"storage/companies/{answers['task']['company']['digest']}*")
+    (tmp_path / "companies").mkdir()
+    (tmp_path / f"companies/{pinned.name}.gz").write_bytes(gzip.compress(pinned.read_bytes(), 1))
+    pinned.unlink()
     before = ask_each_table(old_home / "registry.sqlite", 'SELECT count(*) FROM "{}"')
 
     with deskgym.launch(home=old_home) as gym:
@@ -113,11 +115,21 @@ def test_a_server_keeps_the_old_registry_whole_and_takes_in_the_task_file(
         fitted = [each.model_dump(mode="json") for each in gym.surrogates()]
         assert like(fitted, answers["surrogates"]) == answers["surrogates"]
 
-        adding = [sys.executable, "-m", "deskgym", "tasks", "add", file, "--id", "thawed.task"]
-        subprocess.check_call(adding, env=os.environ | {"DESKGYM_URL": gym.url, "DESKGYM_TOKEN": gym.token})
+        authors.command(gym, "tasks", "add", file, "--id", "thawed.task")
         released = {key: answers["task"][key] for key in ("prompt", "company", "checks", "solutions")}
         for id in (answers["task"]["id"], "thawed.task"):
             task = gym.task(id)
             assert like(task.model_dump(mode="json"), released) == released
             with gym.episode(id, mode="tools") as episode:
                 assert solve(episode, next(each for each in task.solutions if each.mode == "tools")).passed
+        require_the_studios_work(gym, answers["studio"], tmp_path)
+
+
+def require_the_studios_work(gym, studio, folder):
+    with authors.Browser(gym) as browser:
+        sign_in = "/studio/sign-in/"
+        browser.submit(sign_in, page=sign_in, username=studio["admin"], password=authors.PASSWORD)
+        for path, text in studio["pages"].items():
+            assert escape(text) in browser.read(path), path
+    with deskgym.connect(gym.url, studio["token"]) as member:
+        assert authors.import_mail(member, folder) == {}
