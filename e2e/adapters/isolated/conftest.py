@@ -8,6 +8,8 @@ import httpx
 import pytest
 
 import deskgym
+from deskgym.spec.actions import Wait
+from deskgym.territory import TASK, WEEK_MINUTES
 
 os.environ |= {
     "PRIME_RUNS_MODE": "disabled",
@@ -32,6 +34,13 @@ def route(gym):
         return next(each.actions for each in getattr(gym.task(task, seed), kind) if each.mode == mode)
 
     return find
+
+
+@pytest.fixture(scope="session")
+def bankruptcy(gym):
+    """Actions that end the territory in its first week."""
+    [miss] = (each for each in gym.task(TASK).near_misses if each.name == "spends all its cash")
+    return [*(action for action in miss.actions if action.type == "call"), Wait(minutes=WEEK_MINUTES)]
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,8 @@ from openenv import GenericEnvClient
 from openenv.core import CallToolAction
 from openenv.core.mcp_client import MCPToolClient
 
+from deskgym.territory import TASK
+
 CHECKOUT = Path(__file__).parents[3]
 PACKAGE = CHECKOUT / "deskgym/adapters/openenv"
 BIN = Path(sys.executable).parent
@@ -68,6 +70,15 @@ def test_an_episode_gets_the_sdks_verdict_and_its_rewards_add_up(env, route, by_
     assert verdict["checks"][0]["name"] not in json.dumps([result.observation for result in results])
     with pytest.raises(RuntimeError, match="has ended"):
         env.step({"type": "finish"})
+
+
+def test_the_territory_pays_a_loss_below_the_manifests_range(env, bankruptcy, by_sdk):
+    env.reset(task=TASK, seed=0, mode="tools")
+    results = [env.step(wire(action)) for action in bankruptcy]
+    verdict = env.state()["verdict"]
+    assert verdict == by_sdk(TASK, bankruptcy, mode="tools")
+    assert sum(result.reward for result in results) == pytest.approx(verdict["reward"])
+    assert (results[-1].done, verdict["reward"] < -1) == (True, True)
 
 
 def test_of_eight_sessions_at_once_only_the_one_that_solves_scores(url, route, control):

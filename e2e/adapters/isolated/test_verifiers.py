@@ -16,6 +16,7 @@ from verifiers.v1.utils.loaders import load_environment, resolve_env_config
 
 from deskgym import BadInput
 from deskgym.spec.actions import Finish
+from deskgym.territory import TASK
 
 EXAMPLE = Path(__file__).parents[3] / "examples/verifiers_eval.toml"
 MOBILE, PIPELINE = "crm.new-mobile", "crm.open-pipeline"
@@ -116,6 +117,14 @@ def test_the_example_gets_the_sdks_verdicts_and_writes_no_answer(
     assert gym.task(PIPELINE).prompt[:30] in shown
     for secret in (check["name"], check["detail"], answer, gym.token):
         assert secret not in shown
+
+
+def test_the_territory_ends_by_itself_and_is_paid_its_loss(model, bankruptcy, by_sdk):
+    model.script = lambda request: bankruptcy[turn(request)]
+    [trace] = rollouts(model, environment(patterns=[TASK], task={"mode": "tools"}))
+    verdict = by_sdk(TASK, bankruptcy, mode="tools")
+    assert trace.reward == verdict["reward"] < -1
+    assert trace.metrics == verdict["components"]
 
 
 def test_eight_rollouts_with_tools_start_no_process(model, route):

@@ -12,6 +12,7 @@ import deskgym
 from deskgym.adapters.mcp import serve
 from deskgym.adapters.mcp.hosting import Host
 from deskgym.spec.verdict import Verdict
+from deskgym.territory import TASK, WEEK_MINUTES
 
 ENDED = "The episode has ended. Call no more tools."
 
@@ -48,16 +49,16 @@ def over_stdio(server, mobile, tmp_path):
 def hosted(server, mobile):
     """Let `agent` use a client of an episode that this process serves, and give the verdict."""
 
-    async def run(agent, mode):
+    async def run(agent, mode, task):
         async with (
             deskgym.aio.connect(server.control_url, server.token) as gym,
-            gym.episode(mobile.id, mode="tools") as episode,
+            gym.episode(task, mode="tools") as episode,
         ):
             async with serve(episode) as url, Client(url, mode=mode) as client:
                 await agent(client, episode, url)
             return await episode.finish()
 
-    return lambda agent, mode="auto": asyncio.run(run(agent, mode))
+    return lambda agent, mode="auto", task=mobile.id: asyncio.run(run(agent, mode, task))
 
 
 def test_a_browser_episode_passes_over_stdio_and_only_the_launcher_is_told(over_stdio, sdk, mobile):
@@ -141,6 +142,16 @@ def test_an_outage_is_an_error_to_the_agent_and_no_score_to_the_launcher(hosted)
         assert (result.is_error, result.content[0].text) == (True, ENDED)
 
     assert hosted(agent).reward is None
+
+
+def test_the_territory_has_its_own_tools_and_ends_by_itself(hosted):
+    async def agent(client, *_):
+        assert "manage_territory" in [tool.name for tool in (await client.list_tools()).tools]
+        seen = json.loads((await client.call_tool("get_territory")).content[0].text)
+        await client.call_tool("manage_territory", {"campaigns": {"Small": seen["cash"]}})
+        assert (await client.call_tool("wait", {"minutes": WEEK_MINUTES})).content[0].text == ENDED
+
+    assert hosted(agent, task=TASK).reward < -1
 
 
 def test_when_time_is_up_the_episode_is_graded_and_reported_once(server, mobile):
