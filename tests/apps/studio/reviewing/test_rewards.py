@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from apps.registry.models import Score
+from apps.registry.models import Episode, Score
 from apps.registry.training import exporting, rescoring
 from apps.studio.reviewing import effects
 from deskgym.spec import Entry, Verdict
@@ -21,6 +21,7 @@ def group(rollout):
             episode = rollout([STEPS[1] | {"text": f"earns {reward}"}])
             status = "passed" if reward > 0 else "failed"
             Score.objects.filter(episode=episode).update(continuous=True, reward=reward, status=status)
+            Episode.objects.filter(id=episode.id).update(reward=reward)
 
     return play
 
