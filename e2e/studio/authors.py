@@ -5,6 +5,18 @@ from playwright.sync_api import Error, expect
 from deskgym.browser.scripts import script
 
 
+def settle(page):
+    """Wait for the workplace, and then for the studio's page, which hears from it."""
+    for frame in reversed(page.frames):
+        while True:
+            try:
+                frame.evaluate(script("settle"))
+                break
+            except Error as error:
+                if "context was destroyed" not in error.message:
+                    raise
+
+
 class Author:
     def __init__(self, page):
         self.page = page
@@ -22,15 +34,7 @@ class Author:
         self.settle()
 
     def settle(self):
-        """Wait for the workplace, and then for the guide, which hears from it."""
-        for frame in reversed(self.page.frames):
-            while True:
-                try:
-                    frame.evaluate(script("settle"))
-                    break
-                except Error as error:
-                    if "context was destroyed" not in error.message:
-                        raise
+        settle(self.page)
 
     def begin(self):
         self.then("Author", "link", self.page.get_by_role("navigation", name="Studio"))

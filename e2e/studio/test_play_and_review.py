@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from apps.registry import reviews
 from apps.registry.models import Episode
 from deskgym.spec.references import Replay
+from e2e.studio.authors import settle
 from tests.apps.registry.judged import model, verdict  # noqa: F401
 
 TASK, WRITING = "crm.new-mobile", "inbox.away-reply"
@@ -19,7 +20,11 @@ def by_hand(page, actions):
     workplace = page.frame_locator("iframe")
     for action in actions:
         target = workplace.get_by_role(action.role, name=action.name, exact=True)
-        (target.filter(has_text=action.containing) if action.containing else target).first.click()
+        target = (target.filter(has_text=action.containing) if action.containing else target).first
+        # A button shows before the scripts that answer it have run.
+        target.wait_for()
+        settle(page)
+        target.click()
         if action.type == "fill":
             page.keyboard.press("ControlOrMeta+a")
             page.keyboard.type(action.text)
