@@ -66,7 +66,7 @@ def _named(what: str, given: Mapping[str, _T], names: Sequence[str]) -> dict[str
 
 def _require_new(standing: Standing, plan: Plan) -> None:
     for kind, complaint in (
-        ("quotes", "{} already has a quote. To change it, edit it and send it again."),
+        ("quotes", "{} already has a quote. To change it, edit its line and send it again."),
         ("visits", "You are already visiting {} this week."),
         ("answers", "The case of {} has been answered."),
     ):

@@ -12,6 +12,7 @@ Trouble = Literal["problem", "billing", "question"]
 Outcome = Literal["won", "price", "rival", "no stock", "lapsed"]
 
 REMEDY_FOR: dict[Trouble, Remedy] = {"problem": "replace", "billing": "credit", "question": "advise"}
+_HALVING_BREACHES = 20
 
 
 class Enquiry(BaseModel):
@@ -106,8 +107,6 @@ class Business(BaseModel):
     trade: list[Trade]
     named: int = 0
     customers_ever: int = 0
-    duties: int = 0
-    """The quotes and cases that the policy had a say in."""
     breaches: int = 0
     bankrupt: bool = False
 
@@ -125,7 +124,8 @@ class Business(BaseModel):
 
     @property
     def compliance(self) -> float:
-        return 1 - self.breaches / (self.duties or 1)
+        """Not a share of the work done, which quotes that nobody would take could pad."""
+        return _HALVING_BREACHES / (_HALVING_BREACHES + self.breaches)
 
     def shelved(self, product: int) -> list[Lot]:
         """The oldest first."""

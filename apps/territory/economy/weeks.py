@@ -145,7 +145,6 @@ class _Week:
 
     def _answer(self, buyer: Buyer, complaint: Complaint) -> None:
         given, due = self.plan.answers.get(buyer.name), REMEDY_FOR[complaint.trouble]
-        self.business.duties += 1
         _please(buyer, 0.1 if given == due else -0.25)
         if given is None:
             self.report.breaches.append(f"The case of {buyer.name} went unanswered.")
@@ -172,7 +171,6 @@ class _Week:
     def _weigh(self, buyer: Buyer, enquiry: Enquiry, price: int, *, visited: bool) -> Outcome:
         """A buyer decides once, so nobody can feel for the most that they would pay."""
         business, listed = self.business, self.market.products[enquiry.product].list_price
-        business.duties += 1
         trade = business.trade[buyer.segment]
         trade.quoted, trade.asked = trade.quoted + 1, trade.asked + price / listed
         if 100 * price < listed * (100 - self.market.discount_limit):

@@ -171,7 +171,17 @@ def test_an_unquoted_enquiry_lapses_and_the_neglected_leave():
     reports = [weeks.close(market(), business, Plan()) for _ in range(WEEKS)]
     assert reports[0].decided == []
     assert [each.outcome for each in reports[1].decided] == ["lapsed"] * 3
-    assert (business.retention, business.compliance) == (0, 0)
+    assert business.retention == 0
+
+
+def test_quotes_that_nobody_takes_do_not_pad_compliance():
+    def after_one_breach(padded):
+        business = weeks.opening(market())
+        quotes = {b.name: 2 * market().products[b.enquiry.product].list_price for b in business.buyers[:3]}
+        weeks.close(market(), business, Plan(quotes=quotes if padded else {}))
+        return business.breaches, business.compliance
+
+    assert after_one_breach(padded=True) == after_one_breach(padded=False) == (1, 20 / 21)
 
 
 def test_visits_beyond_the_weeks_hours_do_nothing():

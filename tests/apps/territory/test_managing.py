@@ -10,6 +10,7 @@ from apps.crm.models import Account, Campaign, Case, Deal, Quote
 from apps.inbox.models import Message
 from apps.simulation import waiting
 from apps.territory.economy.rehearsal import rehearse
+from apps.territory.models import Week
 from apps.workplace import clock
 from apps.workplace.models import Staff
 from deskgym.territory import BASELINES
@@ -80,7 +81,7 @@ def test_decisions_leave_ordinary_records_and_a_digest_tells_what_came_of_them(t
     digest = Message.objects.get(subject="Your territory in week 1").body_text
     for told in (f"{buyer}, {territory.enquiry['quantity']} × ", "at $50: Won", "was offered", "called for"):
         assert told in digest
-    assert territory.verdict().components["compliance"] == 0
+    assert Week.objects.latest("number").compliance == 20 / 22
 
 
 def test_a_quote_that_is_sent_from_the_deal_counts_and_needs_no_approval(territory):
