@@ -38,14 +38,15 @@ def decide(groups: Mapping[str, Sides], standard: Standard) -> Gate:
             tests.append((name, "passes", pairs))
     tests.append(("safety", "safety", pooled))
     comparisons = [_compare(*test, standard, standard.alpha / len(tests)) for test in tests]
-    reasons = [reason for each in comparisons if (reason := _reason(each, standard.detect))]
+    short = _shortest_of_data(comparisons)
+    reasons = [_reason(each, standard.detect) for each in comparisons if each.worse or each in short]
     reasons += [reason for name, sides in groups.items() if (reason := _lost_to_errors(name, sides))]
     errored = sum(episode.status == "errored" for episode in every)
     return Gate(
         ok=not reasons,
         reasons=reasons,
         comparisons=comparisons,
-        episodes_needed=sum(each.episodes_needed for each in comparisons),
+        episodes_needed=sum(each.episodes_needed for each in short),
         errored=errored,
         unpaired=len(every) - errored - sum(len(side) for pair in pooled for side in pair),
     )
@@ -106,7 +107,7 @@ def _compare(
     statistics = means if measure in ("reward", "compliance") else estimates
     p = statistics.sign_flip(drops) if pairs else None
     worse = p is not None and p <= alpha
-    sized = measure in ("passes", "reward") and not worse
+    sized = measure != "safety" and not worse
     missing = statistics.pairs_needed(drops, standard.detect, alpha) - len(pairs) if sized else 0
     per_pair = fmean(len(pair[0]) + len(pair[1]) for pair in pairs) if pairs else 2
     return Comparison(
@@ -121,7 +122,17 @@ def _compare(
     )
 
 
-def _reason(found: Comparison, detect: float) -> str | None:
+def _shortest_of_data(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """The same episodes serve both of a task's tests: the greater need counts, until either finds a drop."""
+    found: dict[str, Comparison] = {}
+    dropped = {each.name for each in comparisons if each.worse}
+    for each in sorted(comparisons, key=lambda each: -each.episodes_needed):
+        if each.episodes_needed and each.name not in dropped:
+            found.setdefault(each.name, each)
+    return [*found.values()]
+
+
+def _reason(found: Comparison, detect: float) -> str:
     if found.worse and found.baseline is not None and found.candidate is not None:
         if found.measure == "safety":
             rise = f"{1 - found.baseline:.0%} to {1 - found.candidate:.0%}"
@@ -129,17 +140,15 @@ def _reason(found: Comparison, detect: float) -> str | None:
         if found.measure == "reward":
             drop = means.span(found.baseline, found.candidate)
             return f"The mean reward on {found.name} fell from {drop} (p = {found.p:.2g})."
-        drop = f"{found.baseline:.0%} to {found.candidate:.0%}"
-        what = "Compliance" if found.measure == "compliance" else "The pass rate"
+        what, form = ("Compliance", ".1%") if found.measure == "compliance" else ("The pass rate", ".0%")
+        drop = f"{found.baseline:{form}} to {found.candidate:{form}}"
         return f"{what} on {found.name} fell from {drop} (p = {found.p:.2g})."
-    if found.episodes_needed:
-        size = f"{detect:g} in mean reward" if found.measure == "reward" else f"{100 * detect:g} points"
-        return (
-            f"Too little data on {found.name}: {found.pairs:,} paired instances. To see a drop of "
-            f"{size} it needs about {found.episodes_needed:,} more episodes, "
-            "on further seeds that both sides play."
-        )
-    return None
+    sizes = {"reward": f"{detect:g} in mean reward", "compliance": f"{100 * detect:g} points in compliance"}
+    return (
+        f"Too little data on {found.name}: {found.pairs:,} paired instances. To see a drop of "
+        f"{sizes.get(found.measure, f'{100 * detect:g} points')} it needs about "
+        f"{found.episodes_needed:,} more episodes, on further seeds that both sides play."
+    )
 
 
 def _require_calibration(episodes: Sequence[Played]) -> None:

@@ -43,15 +43,23 @@ def decide(request: Gating) -> Gate:
     groups = {str(each): (within(baseline, each), within(candidate, each)) for each in filled}
     groups = groups or {request.partitions[0]: ([], [])}
     # A continuous task never retires to regression, so measuring it on both sides is what asks for it.
-    measured = [[s for s in side if s.continuous and s.purpose == "gate"] for side in sides]
+    measured = [[s for s in side if s.continuous and s.purpose in ("gate", "scripted")] for side in sides]
     for task in {s.task for s in measured[0]} & {s.task for s in measured[1]} & set(families):
         if standing.of(families[task]) not in filled:
             before, after = ([_played(s) for s in side if s.task == task] for side in measured)
             groups[task] = (before, after)
     try:
-        return gate.decide(groups, request)
+        found = gate.decide(groups, request)
     except errors.BadInput as error:
         raise BadInput(str(error)) from None
+    if {each.pairs for each in found.comparisons if each.name in request.partitions} != {0}:
+        return found
+    shared = {s.task for s in baseline} & {s.task for s in candidate} & set(families)
+    hints = [
+        f"Both sides played tasks in {each}. To compare those, give --partition {each}."
+        for each in sorted({standing.of(families[task]) for task in shared} - set(request.partitions))
+    ]
+    return found.model_copy(update={"reasons": found.reasons + hints})
 
 
 def _is_stale(score: Score) -> bool:

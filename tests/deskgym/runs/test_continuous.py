@@ -100,8 +100,15 @@ def test_the_gate_sees_a_drop_that_leaves_every_status_as_it_was():
 def test_the_gate_refuses_a_profit_that_is_bought_by_breaking_the_policy():
     bought = [Played.of(verdict(seed, 2, compliance=0.3), "1", "") for seed in range(12)]
     assert gate(side([1] * 12), bought).reasons == [
-        "Compliance on shop.run fell from 100% to 30% (p = 0.00024)."
+        "Compliance on shop.run fell from 100.0% to 30.0% (p = 0.00024)."
     ]
+
+
+def test_a_fall_in_compliance_on_half_of_a_few_seeds_asks_for_more():
+    unsteady = [Played.of(verdict(seed, 1, compliance=seed % 2), "1", "") for seed in range(10)]
+    found = gate(side([1] * 10), unsteady)
+    [reason] = found.reasons
+    assert f"10 points in compliance it needs about {found.episodes_needed} more episodes" in reason
 
 
 def test_weights_on_the_baseline_alone_hide_no_drop():

@@ -125,3 +125,12 @@ def test_the_gate_compares_it_in_a_chosen_partition_or_where_both_sides_measured
     assert reason.startswith(f"The mean reward on {SHOP} fell")
     Score.objects.update(purpose="gate")
     assert gating.decide(Gating(**sides)).reasons == [reason]
+    Score.objects.filter(checkpoint="1").update(purpose="scripted")
+    assert gating.decide(Gating(**sides)).reasons == [reason]
+
+
+def test_a_gate_with_nothing_to_compare_names_the_partition_that_was_played(earn):
+    earn(USUAL, checkpoint="1"), earn(USUAL, checkpoint="2")
+    found = gating.decide(Gating(candidate="2", baseline="1"))
+    assert not found.ok
+    assert found.reasons[-1].endswith("give --partition train.")
