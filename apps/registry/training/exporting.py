@@ -89,7 +89,17 @@ def _groups(chosen: QuerySet[Score], images: bool) -> Iterator[Message]:
 
 def _grouped(chosen: QuerySet[Score]) -> Iterator[list[Score]]:
     ordered = chosen.select_related("episode").order_by(*GROUP, "id").iterator(100)
-    return (list(members) for _, members in groupby(ordered, key=attrgetter(*GROUP)))
+    for _, members in groupby(ordered, key=attrgetter(*GROUP)):
+        for _, paid_alike in groupby(sorted(members, key=_terms), key=_terms):
+            yield list(paid_alike)
+
+
+def _terms(score: Score) -> str:
+    """The same work earns more on one kind of reward than on another, so they are never compared."""
+    asked = score.episode.options["reward"]
+    if isinstance(asked, dict):
+        return json.dumps(asked, sort_keys=True)
+    return "dense" if asked == "dense" and not score.continuous else ""
 
 
 def _ranked(members: list[Score]) -> list[Score]:

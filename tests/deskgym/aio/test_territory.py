@@ -46,10 +46,11 @@ def test_stopping_early_loses_as_much_as_idling_and_weights_cost_more(play, gym)
     with gym.episode(TASK, mode="tools", reward={"retention": 0.5, "compliance": 0.25}) as episode:
         steps = [episode.step(WEEK), episode.step({"type": "finish"})]
     assert episode.verdict.components["profit"] == idle.components["profit"] < 0
-    assert sum(step.reward for step in steps) == pytest.approx(idle.reward - 0.75)
+    charge = 0.5 + 0.25 * (1 - idle.components["compliance"])
+    assert 0.5 < charge == pytest.approx(idle.reward - sum(step.reward for step in steps))
 
 
-def test_the_ledger_leaves_a_trainers_weights_out_and_an_export_keeps_them(gym, tmp_path):
+def test_the_ledger_leaves_a_trainers_weights_out_and_an_export_keeps_them_apart(gym, tmp_path):
     paid = []
     for reward in ("dense", {"retention": 0.5}):
         with gym.episode(TASK, mode="tools", reward=reward, checkpoint="weighed") as episode:
@@ -57,7 +58,7 @@ def test_the_ledger_leaves_a_trainers_weights_out_and_an_export_keeps_them(gym, 
     [row] = gym.ledger(TASK, checkpoint="weighed").rows
     assert (row.reward, paid[1]) == pytest.approx((paid[0], paid[0] - 0.5))
     gym.export(file := tmp_path / "groups.jsonl", format="groups", checkpoint="weighed")
-    assert json.loads(file.read_text())["rewards"] == paid
+    assert [json.loads(line)["rewards"] for line in file.read_text().splitlines()] == [paid[:1], paid[1:]]
 
 
 def test_bankruptcy_ends_the_episode_but_not_its_fork(gym):
