@@ -17,6 +17,7 @@ from apps.registry.surrogates import checking, finding, fitting
 from apps.registry.surrogates.models import Drift, Example, Surrogate
 from deskgym.spec import Verdict
 from deskgym.spec import surrogates as spec
+from graders.judging import drift
 
 MOST_VERDICTS = 2000
 
@@ -87,6 +88,9 @@ def _take_labels(surrogate: Surrogate, labels: Sequence[spec.Outcome]) -> None:
         if mark not in had
     )
     Example.objects.bulk_create(new, batch_size=500, ignore_conflicts=True)
+    labelled = [(text, bool(met)) for text, met in head.examples.exclude(met=None).values_list("text", "met")]
+    if head.digest and (reason := drift.too_few(labelled)):
+        raise BadInput(f"{surrogate.name} keeps its old labels, since these are too few. {reason}")
 
 
 def _judged_by(judge: str) -> list[str]:

@@ -82,6 +82,14 @@ def test_labels_that_prove_nothing_leave_it_aside(fit, labels, reason):
     assert score("Happy to help.").status == "skipped"
 
 
+def test_too_few_labels_do_not_replace_those_of_a_working_surrogate(fit):
+    fit(labels=USUAL)
+    with pytest.raises(BadInput, match="keeps its old labels"):
+        fit(labels=USUAL[:2])
+    assert fit().heads.get().examples.count() == len(USUAL)
+    assert score(writer()("warm")).judge == "surrogate:cheap"
+
+
 def test_the_draw_is_repeatable_but_turns_on_the_secret_and_the_checkpoint(fit):
     fit(labels=USUAL, share=0.3)
     texts = [each.text for each in labelled(*["warm"] * 30)]
