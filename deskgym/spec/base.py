@@ -39,5 +39,7 @@ class Document(BaseModel):
         if isinstance(data, dict):
             for key in data:
                 if key not in cls.model_fields:
-                    raise ValueError(unknown("field", key, cls.model_fields))
+                    raise ValueError(
+                        unknown("field", key, cls.model_fields.keys() - ({"type"} & data.keys()))
+                    )
         return data

@@ -1,7 +1,7 @@
 """What the control API takes and gives. Every route is under `/api/v1/`."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, JsonValue, PositiveFloat, field_validator
 
@@ -23,6 +23,22 @@ EpisodeStatus = Literal["live", "passed", "failed", "errored"]
 Ending = Literal["agent", "task", "step_limit", "time_limit", "request_limit", "aborted", "expired"]
 Purpose = Literal["policy", "gate", "scripted", "human", "audit"]
 """Who plays, and why. Only a `policy` in a lineage moves tasks, and an `audit` stays out of the ledger."""
+
+
+def sound_reward(given: object) -> object:
+    """Names the fault, where pydantic would list every form that a `Reward` can take."""
+    if isinstance(given, str) and given not in ("sparse", "dense"):
+        raise ValueError(unknown("reward", given, ["sparse", "dense"]))
+    if given == {}:
+        raise ValueError("Give a weight to at least one component.")
+    for name, weight in given.items() if isinstance(given, dict) else ():
+        if name in ("growth", "profit"):
+            raise ValueError(f"A continuous task always pays its growth, so {name} takes no weight.")
+        if name not in get_args(Component):
+            raise ValueError(unknown("component", name, get_args(Component)))
+        if not isinstance(weight, int | float) or not 0 < weight < 1e9:
+            raise ValueError(f"The weight of {name} must be a number above 0, and below a billion.")
+    return given
 
 
 class Health(Document):
@@ -100,17 +116,7 @@ class NewEpisode(Document):
         3600, ge=1, le=7 * 86_400, description="Seconds without a sign of life until the episode expires."
     )
 
-    @field_validator("reward", mode="before")
-    @classmethod
-    def _names_its_components(cls, given: Any) -> Any:
-        if isinstance(given, str) and given not in ("sparse", "dense"):
-            raise ValueError(unknown("reward", given, ["sparse", "dense"]))
-        for name, weight in given.items() if isinstance(given, dict) else ():
-            if name not in get_args(Component):
-                raise ValueError(unknown("component", name, get_args(Component)))
-            if not isinstance(weight, int | float) or not 0 < weight < 1e9:
-                raise ValueError(f"The weight of {name} must be a number above 0.")
-        return given
+    _sound_reward = field_validator("reward", mode="before")(sound_reward)
 
 
 class Versions(Document):

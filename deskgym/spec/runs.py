@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from deskgym.spec.base import Document
-from deskgym.spec.control import NO_NUL, Label, NewRun, Reward, Seed, Usage
+from deskgym.spec.control import NO_NUL, Label, NewRun, Reward, Seed, Usage, sound_reward
 from deskgym.spec.task import Mode
 from deskgym.spec.verdict import Verdict
 
@@ -33,6 +33,8 @@ class Settings(Document):
     judge: Label | None = None
     policy: Label = ""
     self_judging: bool = False
+
+    _sound_reward = field_validator("reward", mode="before")(sound_reward)
 
 
 class Planned(Document):

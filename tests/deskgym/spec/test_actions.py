@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
 
+import pytest
 from pydantic import TypeAdapter
 
-from deskgym.spec.actions import ACTION_SCHEMA, Action
+from deskgym.spec.actions import ACTION_SCHEMA, Action, parse_action
 
 
 def without_prose(schema):
@@ -19,3 +20,8 @@ def test_the_action_schema_changes_only_with_its_version():
     assert without_prose(TypeAdapter(Action).json_schema()) == json.loads(frozen.read_text()), (
         "Trained policies depend on this schema. Raise ACTION_SCHEMA, and add its file beside the old one."
     )
+
+
+def test_a_wrong_field_is_never_taken_for_the_type_that_was_given():
+    with pytest.raises(ValueError, match="Did you mean 'minutes'"):
+        parse_action({"type": "wait", "days": 7})
