@@ -44,7 +44,7 @@ class Agent(ABC):
 
     @abstractmethod
     async def play(self, attempt: Attempt) -> Finish:
-        """Act until done. Cancellation means that time is up."""
+        """Act until done. Cancellation means that time is up, or that the episode was given up."""
 
     async def close(self) -> None:  # noqa: B027
         """Release what the agent's episodes shared."""

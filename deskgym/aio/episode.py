@@ -33,6 +33,8 @@ from deskgym.spec.actions import (
 from deskgym.spec.control import EpisodeInfo, Mark, NewStep, StepReceipt, Tool, Usage
 from deskgym.spec.verdict import Verdict
 
+_WATCH_SECONDS = 15
+
 
 @dataclass(frozen=True)
 class Step:
@@ -276,6 +278,14 @@ class Episode:
         if receipt.verdict:
             await self._end(receipt.verdict)
         return Step(seen or Observation(url=""), receipt.reward, self.done, self.verdict)
+
+    async def _until_errored(self) -> None:
+        """Wait until the server has given the episode up, whoever told it to."""
+        while True:
+            await asyncio.sleep(min(self._info.lease / 4, _WATCH_SECONDS))
+            with suppress(DeskgymError):
+                if (await self._api.get(self._route(), EpisodeInfo)).status == "errored":
+                    return
 
     async def _ask_for_verdict(self) -> Verdict:
         """The server has ended the episode by itself, at a limit or on expiry."""

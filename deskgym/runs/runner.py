@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -139,10 +138,27 @@ async def graded(agent: Agent, attempt: Attempt) -> Verdict:
 async def _within_time(agent: Agent, attempt: Attempt) -> Finish | None:
     if agent.uses_our_browser:
         await attempt.episode.observe()
-    with suppress(TimeoutError):
-        async with asyncio.timeout(attempt.seconds):
+    limit = asyncio.timeout(attempt.seconds)
+    watcher = asyncio.create_task(_cut_short_once_errored(attempt.episode, limit))
+    try:
+        async with limit:
             return await agent.play(attempt)
-    return None
+    except TimeoutError:
+        if watcher.done():
+            raise EpisodeEnded(f"The episode {attempt.episode.id} has ended.") from None
+        return None
+    finally:
+        watcher.cancel()
+
+
+async def _cut_short_once_errored(episode: Episode, limit: asyncio.Timeout) -> None:
+    """A busy agent can't know that its run was cancelled, and would keep its place until its time is up.
+
+    One whose episode was graded is left alone, since it may be saving its own records.
+    """
+    await episode._until_errored()
+    if not limit.expired():
+        limit.reschedule(0)
 
 
 async def _trace(episode: Episode, screenshots: int) -> list[TraceStep]:
