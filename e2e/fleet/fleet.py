@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
@@ -46,7 +47,7 @@ class Fleet:
             "DESKGYM_STORAGE": "registry",
             "DESKGYM_TOKEN": TOKEN,
             "DESKGYM_LOG_FORMAT": "json",
-            "GATE_FOLDER": str(self.gate),
+            "GATE_LINK": str(self.gate),
         }
 
     def start(self):
@@ -107,14 +108,20 @@ class Fleet:
 
     def hold_a_run(self, actions, mode):
         """Begin six rollouts, and wait until four are held just before their last action."""
-        shutil.rmtree(self.gate, ignore_errors=True)
-        self.gate.mkdir()
+        self._new_gate()
         (self.gate / "actions.json").write_text(json.dumps(actions[mode]))
         options = ["--rollouts", "6", "--mode", mode, "--lease", "6", "--retries", "5"]
         running = self.command("run", TASK, "--agent", "gated:act", "--distributed", *options)
         until(lambda: len([*self.gate.glob("held-*")]) >= 4 or running.poll() is not None)
         assert running.poll() is None
         return running
+
+    def _new_gate(self):
+        """The last one is left open, since an agent may not have seen it open yet."""
+        if self.gate.exists():
+            self.open_gate()
+            self.gate.unlink()
+        self.gate.symlink_to(tempfile.mkdtemp(prefix="gate-", dir=self.folder))
 
     def open_gate(self):
         (self.gate / "open").touch()
@@ -124,7 +131,7 @@ class Fleet:
         return Counter(each["status"] for each in self.http.get(f"runs/{run}").json()["episodes"])
 
     def stop(self):
-        self.gate.mkdir(exist_ok=True)
+        self._new_gate()
         self.open_gate()
         for process in reversed(self.processes.values()):
             process.terminate()

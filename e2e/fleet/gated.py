@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 async def act(prompt, episode):
-    folder = Path(os.environ["GATE_FOLDER"])
+    folder = Path(os.environ["GATE_LINK"]).resolve()
     *first, last = json.loads((folder / "actions.json").read_text())
     for action in first:
         await episode.step(action)

@@ -104,14 +104,16 @@ def test_redis_is_killed_and_comes_back_empty(fleet, actions):
     assert_each_passed_once(fleet, running, errors=0)
 
 
-def test_a_cancelled_run_leaves_no_jobs_ahead_of_the_next(fleet, actions):
+def test_a_cancelled_run_leaves_no_jobs_or_busy_agents_ahead_of_the_next(fleet, actions):
     running = fleet.hold_a_run(actions, "tools")
     broker = redis.Redis(port=fleet.redis_port)
     broker.lpush("rollouts", *until(lambda: broker.lrange("rollouts", 0, -1)) * 500)
     fleet.http.post(f"plans/{fleet.http.get('plans/latest').json()[0]['id']}/cancel")
     until(lambda: not broker.llen("rollouts"), seconds=20)
-    fleet.open_gate()
     assert result_of(running)["code"] == 130
+    # The gate stays shut, so the workers are free only if they have stopped the held agents.
+    following = fleet.command("run", TASK, "--agent", "idle", "--mode", "tools", "--distributed")
+    assert result_of(following)["failed"] == 1
 
 
 @contextmanager
